@@ -1,0 +1,145 @@
+"""Pictures and the lattices found in them. Grids index as (row, col), pixels as (x, y)."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import cv2
+import numpy as np
+from numpy.typing import NDArray
+
+Array = NDArray[Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Page:
+    """One picture. Colour is decoded on first use, because letters never need it."""
+
+    grey: Array  # (height, width), uint8
+    decode_colour: Callable[[], Array]
+
+    @cached_property
+    def colour(self) -> Array:
+        """(height, width, 3), uint8, RGB."""
+        return self.decode_colour()
+
+    @classmethod
+    def of(cls, pixels: Array) -> Page:
+        """Wrap a grey or RGB uint8 array."""
+        if pixels.ndim == 2:
+            return cls(pixels, lambda: cv2.cvtColor(pixels, cv2.COLOR_GRAY2RGB))
+        return cls(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), lambda: pixels)
+
+
+@dataclass(frozen=True, eq=False)
+class Lattice:
+    """Where each cell of a grid lies. Every cell has its own axes, so a lattice can curl."""
+
+    centres: Array  # (rows, cols, 2) pixels
+    across: Array  # (rows, cols, 2) pixels: the step to the next column
+    down: Array  # (rows, cols, 2) pixels: the step to the next row
+    seen: Array  # (rows, cols) bool: the finder saw this cell, rather than inferred it
+    content: float  # pixels: the size of a typical letter, or of a tile
+    light_ink: bool = False
+    cut_off: bool = False  # the frame of the picture runs through the grid
+
+    @property
+    def shape(self) -> tuple[int, int]:
+        return self.seen.shape[0], self.seen.shape[1]
+
+    @cached_property
+    def pitches(self) -> tuple[float, float]:
+        """Typical pixels between columns, and between rows."""
+        wide, tall = (np.linalg.norm(step, axis=2).mean() for step in (self.across, self.down))
+        return float(wide), float(tall)
+
+    @property
+    def pitch(self) -> float:
+        return min(self.pitches)
+
+    @property
+    def area(self) -> float:
+        return self.pitches[0] * self.pitches[1] * self.seen.size
+
+    def outline(self, margin: float = 0.5) -> Array:
+        """The corners, clockwise from the top left, `margin` cells out from the corner centres."""
+        corners = (((0, 0), -1, -1), ((0, -1), 1, -1), ((-1, -1), 1, 1), ((-1, 0), -1, 1))
+        return np.array(
+            [
+                self.centres[at] + margin * (right * self.across[at] + low * self.down[at])
+                for at, right, low in corners
+            ],
+            np.float32,
+        )
+
+    def overlaps(self, other: Lattice) -> bool:
+        shared, _ = cv2.intersectConvexConvex(self.outline(), other.outline())
+        return shared > 0.3 * min(self.area, other.area)
+
+    def _rearranged(self, change: Callable[[Array], Array]) -> Lattice:
+        return replace(
+            self,
+            centres=change(self.centres),
+            across=change(self.across),
+            down=change(self.down),
+            seen=change(self.seen),
+        )
+
+    def window(self, rows: slice, cols: slice) -> Lattice:
+        return self._rearranged(lambda cells: cells[rows, cols])
+
+    def turned(self, quarters: int) -> Lattice:
+        """The same cells, as seen with the picture turned anticlockwise like `numpy.rot90`."""
+        lattice = self
+        for _ in range(quarters % 4):
+            lattice = lattice._rearranged(np.rot90)
+            lattice = replace(lattice, across=lattice.down, down=-lattice.across)
+        return lattice
+
+    def scaled(self, factor: float) -> Lattice:
+        """The same cells in a picture `factor` times the size."""
+        return replace(
+            self,
+            centres=(self.centres + 0.5) * factor - 0.5,
+            across=self.across * factor,
+            down=self.down * factor,
+            content=self.content * factor,
+        )
+
+    def padded(self, cells: int = 1) -> Lattice:
+        """With rings of unseen cells all round, in line with the outermost ones."""
+        rows, cols = (np.arange(-cells, count + cells) for count in self.shape)
+        near_rows, near_cols = rows.clip(0, self.shape[0] - 1), cols.clip(0, self.shape[1] - 1)
+        wide = self._rearranged(lambda values: values[np.ix_(near_rows, near_cols)])
+        centres = (
+            wide.centres
+            + (rows - near_rows)[:, None, None] * wide.down
+            + (cols - near_cols)[None, :, None] * wide.across
+        )
+        return replace(wide, centres=centres, seen=np.pad(self.seen, cells))
+
+    def clearance(self, picture: Array) -> Array:
+        """(rows, cols) pixels from each centre to the picture's frame; negative outside it."""
+        far = np.array(picture.shape[1::-1]) - 1
+        return np.asarray(np.minimum(self.centres, far - self.centres).min(axis=2))
+
+
+def resized(picture: Array, factor: float) -> Array:
+    """Scale a picture without aliasing."""
+    height, width = picture.shape[:2]
+    size = max(1, round(width * factor)), max(1, round(height * factor))
+    if size == (width, height):
+        return picture
+    # Area averaging is only fast at whole ratios, so halve with it and interpolate the rest.
+    while factor <= 0.55 and min(picture.shape[:2]) > 1:
+        height, width = (side // 2 for side in picture.shape[:2])
+        even = picture[: 2 * height, : 2 * width]
+        picture = cv2.resize(even, (width, height), interpolation=cv2.INTER_AREA)
+        factor *= 2
+    if picture.shape[1::-1] == size:
+        return picture
+    method = cv2.INTER_CUBIC if factor > 1.2 else cv2.INTER_LINEAR
+    return cv2.resize(picture, size, interpolation=method)

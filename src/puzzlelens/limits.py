@@ -1,0 +1,12 @@
+"""What the product refuses, set above what people bring. docs/limits.md lists each one."""
+
+MAX_FILE_BYTES = 512 * 2**20  # of a file that has to be held in memory whole
+MAX_PIXELS = 220_000_000  # a 200-megapixel phone photo fits
+MAX_PAGES = 5_000  # in one PDF or TIFF
+MAX_ZIP_MEMBERS = 20_000
+MAX_ZIP_BYTES = 16 * 2**30  # unpacked
+MAX_ZIP_RATIO = 200  # unpacked to packed, once the unpacked size is over MAX_FILE_BYTES
+MAX_TEXT_BYTES = 2**20
+MAX_GRID_SIDE = 120
+MAX_WORDS = 2_000
+MAX_SOLVER_STEPS = 50_000  # guesses in one search

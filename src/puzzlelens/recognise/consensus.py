@@ -1,0 +1,70 @@
+"""A page is printed in one font, so its own look-alike letters give a second reading."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import cv2
+import numpy as np
+
+from puzzlelens import cut
+from puzzlelens.geometry import Array
+
+SIDE = 12  # pixels a side of what is compared
+NOISE = 0.004  # squared distance that even perfect twins may show
+ODD_PIXEL = 0.4  # share of full ink by which no part of a twin differs, as E does from F
+
+
+def looks(crops: Array) -> Array:
+    """(n, SIDE * SIDE) unit vectors: the soft middle of each crop."""
+    half = cut.pooled(crops, 2)
+    soft = cv2.GaussianBlur(half.reshape(-1, half.shape[2]), (3, 3), 0.7).reshape(half.shape)
+    edge = (half.shape[1] - SIDE) // 2
+    flat = soft[:, edge:-edge, edge:-edge].reshape(len(crops), -1)
+    flat = flat - flat.mean(axis=1, keepdims=True)
+    return np.asarray(flat / (np.linalg.norm(flat, axis=1, keepdims=True) + 1e-6))
+
+
+@dataclass(frozen=True, eq=False)
+class Likeness:
+    symbols: Array  # (k,) those that have examples
+    distances: Array  # (n, k) squared, to the mean of the *other* examples; inf if too few
+    usual: float  # the distance of a typical example from its own mean
+    means: Array  # (k, SIDE * SIDE)
+
+    @classmethod
+    def among(cls, vectors: Array, labels: Array) -> Likeness:
+        """`labels` holds a symbol's number for each trusted example, and -1 for the rest."""
+        symbols = np.unique(labels[labels >= 0])
+        member = (labels[:, None] == symbols).astype(np.float32)
+        sums = member.T @ vectors
+        dots = vectors @ sums.T
+        squares = (sums**2).sum(axis=1) - member * (2 * dots - 1)
+        distances = 2 - 2 * (dots - member) / np.sqrt(np.maximum(squares, 1e-6))
+        distances[member.sum(axis=0) - member < 2] = np.inf
+        own = distances[member > 0]
+        usual = float(np.median(own[np.isfinite(own)])) if np.isfinite(own).any() else np.inf
+        means = sums / (np.linalg.norm(sums, axis=1, keepdims=True) + 1e-6)
+        return cls(symbols, distances, max(usual, 0) + NOISE, means)
+
+    def twins(self, vectors: Array) -> Array:
+        """For each crop the symbol that it plainly is, or -1."""
+        order = np.argsort(self.distances, axis=1)
+        best, *others = np.take_along_axis(self.distances, order[:, :2], axis=1).T
+        means = self.means[order[:, 0]]
+        odd = np.abs(vectors - means).max(axis=1) / np.ptp(means, axis=1)
+        plain = (best < min(4 * self.usual, 0.35)) & (odd < ODD_PIXEL)
+        for second in others:
+            plain &= second > 2.5 * best
+        return np.where(plain, self.symbols[order[:, 0]], -1)
+
+    def support(self, count: int) -> Array:
+        """(n, count) factors by which the second reading backs each symbol, at most 1."""
+        if not np.isfinite(self.usual):
+            return np.ones((len(self.distances), count), np.float32)
+        # A symbol with no examples might look like anything, so it gets a middling distance.
+        distances = np.full((len(self.distances), count), 3 * self.usual, np.float32)
+        known = np.where(np.isfinite(self.distances), self.distances, 3 * self.usual)
+        distances[:, self.symbols] = known
+        ratios = np.maximum(distances, 0) + self.usual
+        return np.asarray(np.maximum((ratios.min(axis=1, keepdims=True) / ratios) ** 4, 0.02))

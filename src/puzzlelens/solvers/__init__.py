@@ -1,0 +1,1 @@
+"""Puzzle logic. No pixels here."""

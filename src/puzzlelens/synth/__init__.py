@@ -1,0 +1,1 @@
+"""Seeded puzzle generators and a camera simulator."""

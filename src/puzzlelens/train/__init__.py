@@ -1,0 +1,1 @@
+"""Collect examples, fit models and export them. Fitting needs the `train` extra."""
