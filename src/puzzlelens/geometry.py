@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
@@ -75,6 +75,20 @@ class Lattice:
             np.float32,
         )
 
+    def at(self, cols: Array, rows: Array) -> Array:
+        """(..., 2) pixels for fractional columns and rows, which may lie beyond the grid."""
+        row = np.rint(rows).astype(int).clip(0, self.shape[0] - 1)
+        col = np.rint(cols).astype(int).clip(0, self.shape[1] - 1)
+        sideways, downwards = (cols - col)[..., None], (rows - row)[..., None]
+        steps = sideways * self.across[row, col] + downwards * self.down[row, col]
+        return np.asarray(self._even_centres[row, col] + steps)
+
+    @cached_property
+    def _even_centres(self) -> Array:
+        """Without the wobble that centring each cell on its own letter gives."""
+        wide = self.padded().centres
+        return np.asarray(cv2.blur(wide, (3, 3))[1:-1, 1:-1])
+
     def overlaps(self, other: Lattice) -> bool:
         shared, _ = cv2.intersectConvexConvex(self.outline(), other.outline())
         return shared > 0.3 * min(self.area, other.area)
@@ -125,6 +139,23 @@ class Lattice:
         """(rows, cols) pixels from each centre to the picture's frame; negative outside it."""
         far = np.array(picture.shape[1::-1]) - 1
         return np.asarray(np.minimum(self.centres, far - self.centres).min(axis=2))
+
+
+@dataclass(frozen=True, eq=False)
+class Board:
+    """A square of drawn cells."""
+
+    lattice: Lattice
+    beside: Sequence[Lattice] = ()  # rows or columns of like cells that the square leaves out
+
+
+@dataclass(frozen=True, eq=False)
+class Loose:
+    """Something that stands alone near a board."""
+
+    place: Array  # (col, row), in cells from the board's first centre
+    size: float  # cells
+    patch: Array  # cut like a tile
 
 
 def resized(picture: Array, factor: float) -> Array:

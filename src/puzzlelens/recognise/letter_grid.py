@@ -34,10 +34,11 @@ class LetterGrid:
     clean: bool  # no other view of the picture could do better
 
 
-def read_grid(grey: Array, lattice: Lattice, network: Network) -> LetterGrid | None:
+def read_grid(grey: Array, lattice: Lattice, network: Network, size: tuple[int, int] | None = None) -> LetterGrid | None:
+    """`size` is the (rows, cols) that the user says the grid has."""
     sample = spread(np.flatnonzero(lattice.seen), TURN_SAMPLE)
     scores = network(cut.letter_crops(grey, lattice, sample))
-    found = (_read_upright(grey, lattice.turned(turn), network) for turn in likely_turns(scores))
+    found = (_read_upright(grey, lattice.turned(turn), network, size) for turn in likely_turns(scores.turn))
     best = None
     for grid in filter(None, found):
         if best is None or grid.letters > 1.03 * best.letters:
@@ -47,7 +48,7 @@ def read_grid(grey: Array, lattice: Lattice, network: Network) -> LetterGrid | N
     return best
 
 
-def _read_upright(grey: Array, lattice: Lattice, network: Network) -> LetterGrid | None:
+def _read_upright(grey: Array, lattice: Lattice, network: Network, size: tuple[int, int] | None) -> LetterGrid | None:
     for _ in range(MOST_EXTENSIONS):
         wide = lattice.padded()
         crops = cut.letter_crops(grey, wide)
@@ -56,7 +57,7 @@ def _read_upright(grey: Array, lattice: Lattice, network: Network) -> LetterGrid
         belongs = cells.belongs.reshape(wide.shape)
         if belongs[wide.seen].mean() < 0.3:
             return None
-        rows, cols, ragged = _extent(belongs)
+        rows, cols, ragged = _window(belongs, size) or _extent(belongs)
         if min(belongs[rows, cols].shape) < SMALLEST_SIDE:
             return None
         lattice = wide.window(rows, cols)
@@ -65,6 +66,15 @@ def _read_upright(grey: Array, lattice: Lattice, network: Network) -> LetterGrid
             break
     chances = cells.chances.reshape(*wide.shape, -1)[rows, cols]
     return _assembled(chances, lattice, ragged or grew)
+
+
+def _window(belongs: Array, size: tuple[int, int] | None) -> tuple[slice, slice, bool] | None:
+    """The part of that size with the most letters, if there is room for one."""
+    if size is None or size[0] > belongs.shape[0] or size[1] > belongs.shape[1]:
+        return None
+    counts = np.lib.stride_tricks.sliding_window_view(belongs, size).sum(axis=(2, 3))
+    top, left = divmod(int(counts.argmax()), counts.shape[1])
+    return slice(top, top + size[0]), slice(left, left + size[1]), False
 
 
 def _extent(belongs: Array) -> tuple[slice, slice, bool]:

@@ -67,11 +67,11 @@ def spread(indices: Array, most: int) -> Array:
     return np.asarray(indices[np.unique((np.arange(most) * 0.618034 % 1 * len(indices)).astype(int))])
 
 
-def likely_turns(scores: Scores) -> list[int]:
+def likely_turns(turn: Array) -> list[int]:
     """The turns that would set these crops upright, best first; a clear winner stands alone."""
-    votes = np.log(scores.turn + 0.02).sum(axis=0)
+    votes = np.log(turn + 0.02).sum(axis=0)
     votes[0] += 2  # most pictures are upright
-    return [int(-turn % 4) for turn in np.argsort(-votes) if votes[turn] > votes.max() - 8]
+    return [int(-off % 4) for off in np.argsort(-votes) if votes[off] > votes.max() - 8]
 
 
 @lru_cache(maxsize=4)

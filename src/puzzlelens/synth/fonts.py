@@ -12,12 +12,14 @@ from PIL import ImageFont
 
 from puzzlelens.geometry import Array
 
+ICONS = "icons"  # the family folder of emoji and symbol fonts
 HANDWRITING = frozenset(
     """annie-use-your-telescope architects-daughter caveat-brush chilanka coming-soon
     covered-by-your-grace dekko gaegu gloria-hallelujah gochi-hand handlee humor-sans indie-flower
     just-another-hand kalam nanum-pen-script neucha patrick-hand permanent-marker reenie-beanie
     schoolbell shadows-into-light short-stack sue-ellen-francisco swanky-and-moo-moo
-    the-girl-next-door walter-turncoat breip""".split()  # noqa: SIM905
+    the-girl-next-door walter-turncoat breip caveat homemade-apple nothing-you-could-do
+    amatic-sc""".split()  # noqa: SIM905
 )
 
 

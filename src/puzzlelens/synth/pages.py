@@ -78,11 +78,11 @@ def letter_page(font: Font, rng: Rng) -> Sample:
     rows, cols = (int(count) for count in rng.integers(7, 14, 2))
     alphabet = _alphabet(font, rng)
     weight = rng.uniform(-0.6, 0.9) if rng.random() < 0.5 else 0.0
-    stretch = _between(rng, 0.8, 1.2)
+    stretch = _between(rng, 0.72, 1.22)
     inks = {char: _weighted(glyph(font, char, CAPITAL).ink, weight, stretch) for char, _ in alphabet}
     widest = np.percentile([ink.shape[1] for ink in inks.values()], 90)
     pitch = np.maximum(CAPITAL * _between(rng, 1.3, 3.0) * np.exp(rng.normal(0, 0.08, 2)), CAPITAL * 1.3)
-    tight = rng.random() < 0.08
+    tight = rng.random() < 0.11
     pitch[0] = widest * rng.uniform(0.98, 1.2) if tight else max(pitch[0], widest * 1.05)
     centres, size = _cells(rows, cols, pitch)
     grid = centres[1:-1, 1:-1]
@@ -168,7 +168,7 @@ def _mark(page: Array, grid: Array, pitch: Array, rng: Rng) -> Array:
 def _camera(rng: Rng, zoom: float, letter: float, blurry: float = 0.25) -> Camera:
     if rng.random() < 0.25:  # a screenshot
         return Camera(zoom, jpeg=int(rng.integers(40, 95)) if rng.random() < 0.4 else None)
-    softness = rng.uniform(0.05, 0.125) if rng.random() < blurry else rng.uniform(0, 0.05)
+    softness = rng.uniform(0.05, 0.13) if rng.random() < blurry else rng.uniform(0, 0.05)
     return Camera(
         zoom,
         tilt=rng.normal(0, 4),
@@ -178,7 +178,7 @@ def _camera(rng: Rng, zoom: float, letter: float, blurry: float = 0.25) -> Camer
         blur=softness * letter * min(1, letter / 11),
         shake=letter * rng.uniform(0, 0.25) * (rng.random() < 0.2),
         sharpen=rng.uniform(0, 1.5) * (rng.random() < 0.35),
-        noise=_between(rng, 0.7, 6) if rng.random() < 0.9 else rng.uniform(0.3, 1) * letter,
+        noise=_between(rng, 0.7, 6) if rng.random() < 0.87 else rng.uniform(0.3, 1.5) * letter,
         grain=rng.uniform(0, 1),
         jpeg=int(rng.integers(30, 95)),
     )
@@ -219,6 +219,8 @@ def sudoku_page(
             middle = middle + rng.normal(0, 0.06, 2) * pitch
             handwritten[row + 1, col + 1] = True
         else:
+            if fate > 0.96:  # a speck or a crease
+                clutter.doodle(page, middle + rng.normal(0, 0.2, 2) * pitch, CAPITAL * rng.uniform(0.15, 0.4), rng.uniform(pen, paper), rng)
             for note in rng.choice(9, rng.integers(1, 5), replace=False) if hand and fate < 0.85 else ():
                 place = middle + (np.array([note % 3, note // 3]) - 1) * 0.29 * pitch
                 write(page, hand if hand and fate < 0.75 else font, str(note + 1), place, int(pitch[1] / 5), pen)

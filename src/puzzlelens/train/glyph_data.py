@@ -85,7 +85,7 @@ def _letters(sample: Sample, rng: Rng) -> Examples:
 def _digits(sample: Sample, rng: Rng) -> Examples:
     assert sample.handwritten is not None
     inner = slice(1, -1)
-    lattice = _true_lattice(sample, rng.uniform(0.02, 0.09) * sample.letter, rng).window(inner, inner)
+    lattice = _true_lattice(sample, rng.uniform(0.02, 0.14) * sample.letter, rng).window(inner, inner)
     labels = sample.labels[inner, inner].ravel()
     hand = np.where(labels == BLANK, IGNORED, sample.handwritten[inner, inner].ravel())
     keep = _thinned(labels, 0.7, rng)

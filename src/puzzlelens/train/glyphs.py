@@ -11,7 +11,7 @@ import torch
 from puzzlelens import cut
 from puzzlelens.alphabet import GLYPHS
 from puzzlelens.geometry import Array
-from puzzlelens.synth.fonts import Font
+from puzzlelens.synth.fonts import ICONS, Font
 from puzzlelens.train import network
 from puzzlelens.train.glyph_data import Examples, synthesise
 
@@ -27,6 +27,7 @@ def from_fonts(
     fonts: Sequence[Font], pages: int, steps: int, seed: int, report: Callable[[str], None]
 ) -> tuple[bytes, dict[str, Any]]:
     """The network as ONNX, and its card."""
+    fonts = [font for font in fonts if font.family != ICONS and font.has("AEFOX123")]
     trained = [font for font in fonts if font.family not in HELD_OUT]
     held_out = [Font(), *(font for font in fonts if font.family in HELD_OUT)]
     report(f"cutting {pages} synthetic pages in {len(trained)} fonts")

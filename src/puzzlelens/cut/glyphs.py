@@ -1,43 +1,17 @@
-"""Page + Lattice -> crops. The only crop code: for training, reading and the X-ray alike."""
+"""Crops of letters and digits, as the glyph network sees them."""
 
 from __future__ import annotations
 
 import cv2
 import numpy as np
 
-from puzzlelens.geometry import Array, Lattice, resized
+from puzzlelens.cut.patches import cell_patches
+from puzzlelens.geometry import Array, Lattice
 
 GLYPH_SIDE = 32  # pixels
 LETTER_VIEW = 1.85  # letter sizes across a crop: room for accents and a wide W
 DIGIT_VIEW = 1.1  # cells across a crop
 GLYPH_RANGE = 1.5  # crops hold values from -GLYPH_RANGE to GLYPH_RANGE
-_REMAP_ROWS = 32_000  # OpenCV refuses taller maps
-
-
-def sample(picture: Array, centres: Array, across: Array, down: Array, side: int) -> Array:
-    """(n, side, side[, 3]) upright patches; `across` and `down` span each patch, in pixels."""
-    step = float(np.median(np.linalg.norm(across, axis=1))) / side
-    if step > 1.6:  # sampling sparser than this would alias
-        factor = 0.5 ** np.ceil(np.log2(step / 1.6))
-        picture = resized(picture, factor)
-        centres, across, down = (centres + 0.5) * factor - 0.5, across * factor, down * factor
-    ticks = (np.arange(side, dtype=np.float32) + 0.5) / side - 0.5
-    basis = np.stack([np.ones(side * side, np.float32), np.tile(ticks, side), ticks.repeat(side)])
-    frames = np.stack([centres, across, down], axis=2).astype(np.float32)
-    parts = []
-    for start in range(0, len(frames), _REMAP_ROWS):
-        xs, ys = (frames[start : start + _REMAP_ROWS, axis] @ basis for axis in (0, 1))
-        parts.append(cv2.remap(picture, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))
-    return np.concatenate(parts).reshape(len(frames), side, side, *picture.shape[2:])
-
-
-def cell_patches(
-    picture: Array, lattice: Lattice, span: tuple[float, float], side: int, only: Array | None = None
-) -> Array:
-    """One patch a cell, in reading order; `span` is the (columns, rows) that each one covers."""
-    frames = lattice.centres, lattice.across * span[0], lattice.down * span[1]
-    centres, across, down = (a.reshape(-1, 2)[slice(None) if only is None else only] for a in frames)
-    return sample(picture, centres, across, down, side)
 
 
 def letter_crops(grey: Array, lattice: Lattice, only: Array | None = None) -> Array:

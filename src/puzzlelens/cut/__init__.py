@@ -1,0 +1,31 @@
+"""Page + Lattice -> crops. The only crop code: for training, reading and the X-ray alike."""
+
+from puzzlelens.cut.glyphs import (
+    GLYPH_SIDE,
+    LETTER_VIEW,
+    as_ink,
+    digit_crops,
+    from_bytes,
+    letter_crops,
+    pooled,
+    to_bytes,
+)
+from puzzlelens.cut.patches import cell_patches, sample, unbent
+from puzzlelens.cut.symbols import Symbol, symbol_in, tile_patches
+
+__all__ = [
+    "GLYPH_SIDE",
+    "LETTER_VIEW",
+    "Symbol",
+    "as_ink",
+    "cell_patches",
+    "digit_crops",
+    "from_bytes",
+    "letter_crops",
+    "pooled",
+    "sample",
+    "symbol_in",
+    "tile_patches",
+    "to_bytes",
+    "unbent",
+]

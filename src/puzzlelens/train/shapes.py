@@ -1,0 +1,108 @@
+"""Fit the shape SVM, on synthetic themes cut by the real finder and cutter."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import combinations
+from typing import Any
+
+import numpy as np
+from sklearn.model_selection import GridSearchCV, GroupKFold
+from sklearn.svm import SVC
+
+from puzzlelens import cut
+from puzzlelens.alphabet import ASKED, EMPTY, OTHER, OUTLINES
+from puzzlelens.find.boards import square_boards
+from puzzlelens.find.grow import smooth_lattice
+from puzzlelens.find.tiles import TileView, border_strength, tile_lattices
+from puzzlelens.geometry import Array, Lattice, Page
+from puzzlelens.reading import Reading
+from puzzlelens.recognise.svm import Svm, features
+from puzzlelens.synth.fonts import Font
+from puzzlelens.synth.screens import Screen, Theme, screenshot
+
+GRID = {"C": [1, 4, 16, 64], "gamma": [0.03, 0.08, 0.2, 0.5]}
+FOLDS = 3
+MOST_TUNED = 3000  # examples in the grid search
+CHARACTERS = "ABCDEFGHJKLMNRSTUVWYZ12345"  # none that is also a shape or like a ?
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    described: Array  # (n, features) uint8
+    labels: Array  # (n,) str
+    groups: Array  # (n,) str: the screenshot that each came from
+
+    @classmethod
+    def of(cls, patches: Sequence[Array], labels: Sequence[str], groups: Sequence[str]) -> Examples:
+        symbols = [cut.symbol_in(patch) for patch in patches]
+        # The cutter alone decides about a tile with nothing on it.
+        kept = [i for i, symbol in enumerate(symbols) if labels[i] == EMPTY or not symbol.blank]
+        return cls(features([symbols[i] for i in kept]), np.array(labels)[kept], np.array(groups)[kept])
+
+    def __getitem__(self, chosen: Array) -> Examples:
+        return Examples(self.described[chosen], self.labels[chosen], self.groups[chosen])
+
+    def __add__(self, other: Examples) -> Examples:
+        pairs = zip(vars(self).values(), vars(other).values(), strict=True)
+        return Examples(*(np.concatenate(pair) for pair in pairs))
+
+
+def _lattice(page: Page, screen: Screen) -> Lattice:
+    """As the finder sees the board, or else as it was drawn."""
+    size = len(screen.centres)
+    truth = smooth_lattice(screen.centres, np.ones((size, size), bool), 0)
+    view = TileView(900, False, (3, 8, 24))
+    strength = border_strength(page, view)
+    for found in tile_lattices(strength, view):
+        for board in square_boards(page.grey, found.scaled(len(page.grey) / len(strength)), [size]):
+            if np.abs(board.lattice.centres - truth.centres).max() < 0.2 * truth.pitch:
+                return board.lattice
+    return smooth_lattice(screen.centres, truth.seen, 0.85 * truth.pitch)
+
+
+def synthesise(fonts: Sequence[Font], themes: int, seed: int) -> Examples:
+    """Each screenshot shows every class once; it need not be a puzzle."""
+    rng = np.random.default_rng(seed)
+    patches, labels, groups = [], [], []
+    for number in range(themes):
+        names = [*OUTLINES, ASKED, ASKED, "icon-1", "icon-2", str(rng.choice(list(CHARACTERS))), EMPTY, EMPTY]
+        names = rng.permutation(names).tolist()
+        theme = Theme.random(rng)
+        screen = screenshot(Reading.of(np.reshape(names, (4, 4)).tolist()), theme, rng, fonts)
+        page = Page.of(screen.picture)
+        for name, patch in zip(names, cut.tile_patches(page.colour, _lattice(page, screen)), strict=True):
+            if name == EMPTY and theme.placeholder:
+                continue  # a placeholder is known by being in every empty cell, not by its shape
+            patches.append(patch)
+            labels.append(name if name in (*OUTLINES, ASKED, EMPTY) else OTHER)
+            groups.append(f"theme {number}")
+    return Examples.of(patches, labels, groups)
+
+
+def tune(examples: Examples, always: int, seed: int, report: Callable[[str], None]) -> dict[str, float]:
+    """The best C and gamma, by cross-validation on a sample that holds the last `always` examples."""
+    order = np.random.default_rng(seed).permutation(len(examples.labels))
+    sample = examples[order[np.argsort(order < len(order) - always, kind="stable")][:MOST_TUNED]]
+    search = GridSearchCV(SVC(), GRID, cv=GroupKFold(FOLDS), refit=False)
+    search.fit(sample.described / 255, sample.labels, groups=sample.groups)
+    report(f"cross-validated accuracy {search.best_score_:.3f} with {search.best_params_}")
+    return dict(search.best_params_)
+
+
+def fit(examples: Examples, settings: dict[str, float]) -> Svm:
+    fitted: Any = SVC(**settings).fit(examples.described / 255, examples.labels)
+    owner = np.repeat(np.arange(len(fitted.classes_)), fitted.n_support_)
+    # scikit-learn packs each vector's weights against the other classes into k - 1 rows.
+    columns = [
+        (owner == a) * fitted.dual_coef_[b - 1] + (owner == b) * fitted.dual_coef_[a]
+        for a, b in combinations(range(len(fitted.classes_)), 2)
+    ]
+    weights, offsets = np.column_stack(columns).astype(np.float32), fitted.intercept_
+    vectors = examples.described[fitted.support_]
+    return Svm(fitted.classes_, vectors, weights, offsets, np.array(settings["gamma"]))
+
+
+def predict(svm: Svm, examples: Examples) -> Array:
+    return np.asarray(svm.labels[svm.chances(examples.described).argmax(axis=1)])
