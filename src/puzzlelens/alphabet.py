@@ -19,7 +19,17 @@ GLYPHS = (*UPPER, *LOWER, *string.digits, "ß", ASKED, BLANK, JUNK, FOREIGN)
 ACCENTS = ("", "\u0300", "\u0301", "\u0302", "\u0303", "\u0308", "\u030a", "\u0327")
 HEADS = (len(GLYPHS), len(ACCENTS), 4, 2)  # glyph, accent, quarter turns, handwritten
 
-OUTLINES = ("circle", "square", "triangle", "cross", "star", "diamond", "pentagon", "hexagon", "heart")
+OUTLINES = (
+    "circle",
+    "square",
+    "triangle",
+    "cross",
+    "star",
+    "diamond",
+    "pentagon",
+    "hexagon",
+    "heart",
+)
 OTHER = "other"
 SHAPES = (*OUTLINES, ASKED, EMPTY, OTHER)
 

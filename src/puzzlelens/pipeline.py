@@ -82,11 +82,14 @@ def scan(
 def _is_flat(grey: Array) -> bool:
     """Whether most pixels equal their neighbours, as in a screenshot and never in a photo."""
     sample = grey[:: 1 + len(grey) // 60]
-    return bool(np.mean(sample[:, 12::5] == sample[:, :-12:5]) > 0.45) if grey.shape[1] > 12 else False
+    return (
+        bool(np.mean(sample[:, 12::5] == sample[:, :-12:5]) > 0.45) if grey.shape[1] > 12 else False
+    )
 
 
 def _in_order(scans: list[Scan]) -> list[Scan]:
     """The main puzzle first, without the scraps; puzzles of one size go in reading order."""
+
     def weight(each: Scan) -> float:
         return each.lattice.area * (0.4 if each.reading.caveat or not each.final else 1)
 
@@ -94,7 +97,11 @@ def _in_order(scans: list[Scan]) -> list[Scan]:
     if len(scans) < 2:
         return scans
     main, *others = scans
-    others = [s for s in others if weight(s) > LEAST_SHARE * weight(main) or (s.final and s.confidence.size > 63)]
+    others = [
+        s
+        for s in others
+        if weight(s) > LEAST_SHARE * weight(main) or (s.final and s.confidence.size > 63)
+    ]
     peers = [main, *(each for each in others if each.lattice.area > 0.75 * main.lattice.area)]
     across, down = main.lattice.across.mean(axis=(0, 1)), main.lattice.down.mean(axis=(0, 1))
 
@@ -102,7 +109,12 @@ def _in_order(scans: list[Scan]) -> list[Scan]:
         offset = each.lattice.centres.mean(axis=(0, 1)) - main.lattice.centres.mean(axis=(0, 1))
         return round(offset @ down / (down @ down) / main.lattice.shape[0]), offset @ across
 
-    peers = [each for each in peers if each.kind is main.kind and (each.final or not main.final or each.confidence.shape == main.confidence.shape)]
+    peers = [
+        each
+        for each in peers
+        if each.kind is main.kind
+        and (each.final or not main.final or each.confidence.shape == main.confidence.shape)
+    ]
     return sorted(peers, key=position) + [each for each in others if each not in peers]
 
 
@@ -139,7 +151,15 @@ class _Looker:
             numbers = np.mean([symbol.isdigit() for symbol in grid.reading.filled().values()]) > 0.5
             # Rows of digits are a table or a calendar, unless a word search was asked for.
             if kind.fits(grid.reading) and (not numbers or len(self.kinds) == 1):
-                yield Scan(kind, grid.reading, grid.lattice, grid.confidence, view, grid.letters, grid.clean)
+                yield Scan(
+                    kind,
+                    grid.reading,
+                    grid.lattice,
+                    grid.confidence,
+                    view,
+                    grid.letters,
+                    grid.clean,
+                )
                 return
 
     def _boards(self, view: TileView) -> Iterator[Scan]:
@@ -155,14 +175,23 @@ class _Looker:
                 continue
             readings = [s for kind in shapes for s in self._shape_board(lattice, view, kind)]
             if not any(each.final for each in readings):
-                readings += [s for k in self._kinds("digits") for s in self._digit_board(lattice, view, k)]
-            if not readings and view is PRINT and lattice.seen.sum() > SMALL_GRID and self._kinds("letters"):
+                readings += [
+                    s for k in self._kinds("digits") for s in self._digit_board(lattice, view, k)
+                ]
+            if (
+                not readings
+                and view is PRINT
+                and lattice.seen.sum() > SMALL_GRID
+                and self._kinds("letters")
+            ):
                 # Letters that touch their ruling make no marks of their own.
                 readings += self._letter_grid(replace(lattice, content=0.58 * lattice.pitch), view)
             done += [each.lattice for each in readings if each.final]
             yield from readings
 
-    def _cell_lattices(self, strength: Array, view: TileView, done: list[Lattice]) -> Iterator[Lattice]:
+    def _cell_lattices(
+        self, strength: Array, view: TileView, done: list[Lattice]
+    ) -> Iterator[Lattice]:
         yield from tile_lattices(strength, view)[:MOST_LATTICES]
         if not done and not view.printed:
             for level in view.levels[1::2]:
@@ -176,7 +205,9 @@ class _Looker:
         colour = self.page.colour
         for board in self._squares(lattice, kind):
             around = partial(loose_symbols, colour, board.lattice)
-            read = shape_board.read_board(colour, board, self.models.shapes(), self.models.glyphs, around)
+            read = shape_board.read_board(
+                colour, board, self.models.shapes(), self.models.glyphs, around
+            )
             if read and kind.fits(read.reading):
                 yield _judged(kind, read.reading, read.lattice, read.confidence, view)
 
@@ -184,7 +215,9 @@ class _Looker:
         for board in self._squares(lattice, kind):
             for read in digits.read_board(self.page.grey, board.lattice, self.models.glyphs()):
                 if kind.fits(read.reading):
-                    yield (found := _judged(kind, read.reading, read.lattice, read.confidence, view))
+                    yield (
+                        found := _judged(kind, read.reading, read.lattice, read.confidence, view)
+                    )
                     if found.final:
                         break
 
@@ -194,6 +227,10 @@ def _judged(kind: Kind, reading: Reading, lattice: Lattice, confidence: Array, v
     status = kind.solve(reading, ()).status
     lawful = {"solved": 3, "unsure": 2.95, "ambiguous": 2.9}.get(status, 1.2)
     # Of two windows on one board, the right one holds more of its symbols.
-    merit = float(confidence.sum() + len(reading.filled()) / 2) * lawful * (0.7 if reading.caveat else 1)
+    merit = (
+        float(confidence.sum() + len(reading.filled()) / 2)
+        * lawful
+        * (0.7 if reading.caveat else 1)
+    )
     final = status == "solved" or (status == "ambiguous" and not reading.doubts)
     return Scan(kind, reading, lattice, confidence, view, merit, final and not reading.caveat)

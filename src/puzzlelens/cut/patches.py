@@ -28,11 +28,17 @@ def sample(picture: Array, centres: Array, across: Array, down: Array, side: int
 
 
 def cell_patches(
-    picture: Array, lattice: Lattice, span: tuple[float, float], side: int, only: Array | None = None
+    picture: Array,
+    lattice: Lattice,
+    span: tuple[float, float],
+    side: int,
+    only: Array | None = None,
 ) -> Array:
     """One patch a cell, in reading order; `span` is the (columns, rows) that each one covers."""
     frames = lattice.centres, lattice.across * span[0], lattice.down * span[1]
-    centres, across, down = (a.reshape(-1, 2)[slice(None) if only is None else only] for a in frames)
+    centres, across, down = (
+        a.reshape(-1, 2)[slice(None) if only is None else only] for a in frames
+    )
     return sample(picture, centres, across, down, side)
 
 

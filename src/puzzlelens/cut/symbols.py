@@ -40,7 +40,9 @@ class Symbol:
     @cached_property
     def silhouette(self) -> Array:
         """`ink` with its holes filled."""
-        outlines, _ = cv2.findContours((self.ink > 0.45).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
+        outlines, _ = cv2.findContours(
+            (self.ink > 0.45).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE
+        )
         solid = np.zeros(self.ink.shape, np.uint8)
         cv2.drawContours(solid, outlines, -1, 1, cv2.FILLED)
         return np.maximum(self.ink, cv2.erode(solid, np.ones((3, 3), np.uint8)))
@@ -79,12 +81,23 @@ def symbol_in(patch: Array) -> Symbol:
     away, noise = _difference(patch)
     middle = away[_MIDDLE]
     contrast = float(np.partition(middle.ravel(), -8)[-8])
-    empty = Symbol(patch, away, np.zeros((SIDE, SIDE), np.float32), np.zeros((SIDE, SIDE, 3), np.uint8), 0, contrast)
+    empty = Symbol(
+        patch,
+        away,
+        np.zeros((SIDE, SIDE), np.float32),
+        np.zeros((SIDE, SIDE, 3), np.uint8),
+        0,
+        contrast,
+    )
     if contrast < max(FAINTEST, 4 * noise):
         return empty
-    otsu, _ = cv2.threshold(np.append(middle, np.zeros(300)).clip(0, 255).astype(np.uint8), 0, 1, cv2.THRESH_OTSU)
+    otsu, _ = cv2.threshold(
+        np.append(middle, np.zeros(300)).clip(0, 255).astype(np.uint8), 0, 1, cv2.THRESH_OTSU
+    )
     # Otsu may split a symbol of two tones down the middle, so its level is capped.
-    level = float(np.clip(otsu, max(0.25 * contrast, 2.5 * noise), max(0.4 * contrast, 2.5 * noise)))
+    level = float(
+        np.clip(otsu, max(0.25 * contrast, 2.5 * noise), max(0.4 * contrast, 2.5 * noise))
+    )
     _, labels, stats, _ = cv2.connectedComponentsWithStats((away > level).view(np.uint8))
     keep = _symbol_parts(stats)
     if not keep.any():

@@ -21,7 +21,10 @@ LARGEST = 14  # cells a side: beyond this it is no board, but a ruled word searc
 def _side_strengths(patches: Array, seen: Array) -> Array:
     """(n, 2): the left and right borders of each patch, as a share of the usual one, up to 1."""
     third = SIDE // 5
-    halves = [patches[:, start : start + third].mean(axis=1) for start in (SIDE // 2 - third - 2, SIDE // 2 + 2)]
+    halves = [
+        patches[:, start : start + third].mean(axis=1)
+        for start in (SIDE // 2 - third - 2, SIDE // 2 + 2)
+    ]
     steps = [np.abs(half[:, 2:] - half[:, :-2]) for half in halves]
     strengths = []
     for flip in (1, -1):
@@ -63,7 +66,9 @@ def _snapped(grey: Array, lattice: Lattice) -> Lattice:
         centres = lattice.centres.copy()
         for view, axis in ((patches, lattice.across), (patches.transpose(0, 2, 1), lattice.down)):
             profile = np.percentile(view[:, 12:-12:2], 70, axis=1).astype(np.float32)
-            lines = np.sqrt(cv2.morphologyEx(profile, cv2.MORPH_BLACKHAT, np.ones((1, 7), np.uint8)))
+            lines = np.sqrt(
+                cv2.morphologyEx(profile, cv2.MORPH_BLACKHAT, np.ones((1, 7), np.uint8))
+            )
             pairs = cv2.blur(lines[:, :-cell] + lines[:, cell:], (3, 1))
             shifts = (np.arange(side - cell) - (side - cell - 1) / 2) / cell
             shift = shifts[(pairs * (1 - 3 * shifts**2)).argmax(axis=1)].reshape(lattice.shape)
@@ -97,10 +102,16 @@ def square_boards(grey: Array, found: Lattice, sizes: Sequence[int]) -> Iterator
         for index in np.argsort(-scores, axis=None, kind="stable")[:3]:
             row, col = divmod(int(index), scores.shape[1])
             within = top <= row <= bottom - size and left <= col <= right - size
-            if scores[row, col] > max(0.5, scores.max() - (0.25 if size < 7 else 0.04)) and (within or size >= 7):
+            if scores[row, col] > max(0.5, scores.max() - (0.25 if size < 7 else 0.04)) and (
+                within or size >= 7
+            ):
                 rows, cols = slice(row, row + size), slice(col, col + size)
-                beside = [np.s_[r : r + 1, cols] for r in range(top, bottom) if not row <= r < row + size]
-                beside += [np.s_[rows, c : c + 1] for c in range(left, right) if not col <= c < col + size]
+                beside = [
+                    np.s_[r : r + 1, cols] for r in range(top, bottom) if not row <= r < row + size
+                ]
+                beside += [
+                    np.s_[rows, c : c + 1] for c in range(left, right) if not col <= c < col + size
+                ]
                 square = replace(lattice.window(rows, cols), cut_off=not inside[rows, cols].all())
                 if size >= 7 and not square.seen.all():
                     square = _snapped(grey, square)

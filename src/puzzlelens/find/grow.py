@@ -82,7 +82,9 @@ def smooth_lattice(points: Array, seen: Array, content: float) -> Lattice:
     centres, _, _ = fit(points, seen, everywhere, GROWTH_SPAN)
     _, across, down = fit(points, seen, everywhere, AXIS_SPAN)
     shape = points.shape
-    return Lattice(centres.reshape(shape), across.reshape(shape), down.reshape(shape), seen, content)
+    return Lattice(
+        centres.reshape(shape), across.reshape(shape), down.reshape(shape), seen, content
+    )
 
 
 def grow_all(points: Array, sizes: Array, *, spread: float, sparsest: float) -> Iterator[Growth]:
@@ -120,7 +122,10 @@ def _size_bands(sizes: Array, spread: float) -> list[float]:
     left = np.sort(sizes)
     width = spread**0.5
     while len(left) >= 6 and len(bands) < 5:
-        low, high = np.searchsorted(left, left / width), np.searchsorted(left, left * width, "right")
+        low, high = (
+            np.searchsorted(left, left / width),
+            np.searchsorted(left, left * width, "right"),
+        )
         best = int(np.argmax(np.where(high - low >= 6, (high - low) * left, 0)))
         if high[best] - low[best] < 6:
             break
@@ -189,7 +194,13 @@ def bounds(mask: Array) -> tuple[slice, slice]:
 def _squared_up(members: Array, points: Array) -> Array:
     """Undo a diagonal taken for an axis, then make the rows run as near to rightwards as can be."""
     cells = np.argwhere(members >= 0)
-    shears = ([[1, 0], [0, 1]], [[1, 1], [0, 1]], [[1, -1], [0, 1]], [[1, 0], [1, 1]], [[1, 0], [-1, 1]])
+    shears = (
+        [[1, 0], [0, 1]],
+        [[1, 1], [0, 1]],
+        [[1, -1], [0, 1]],
+        [[1, 0], [1, 1]],
+        [[1, 0], [-1, 1]],
+    )
     areas = [np.prod(np.ptp(cells @ shear, axis=0) + 1) for shear in shears]
     if min(areas) < 0.75 * areas[0] and len(cells) > 0.85 * min(areas):
         moved = cells @ shears[int(np.argmin(areas))]

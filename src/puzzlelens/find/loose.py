@@ -22,14 +22,21 @@ def loose_symbols(colour: Array, lattice: Lattice, contrast: float) -> list[Loos
     cols = np.arange(-REACH[0] - 0.5, last + 0.5 + REACH[0], 1 / CELL)
     rows = np.arange(-REACH[1] - 0.5, last + 0.5 + REACH[2], 1 / CELL)
     far = np.array(colour.shape[1::-1])
-    xs, ys = lattice.at(cols, cols * 0 + last / 2)[:, 0], lattice.at(rows * 0 + last / 2, rows)[:, 1]
+    xs, ys = (
+        lattice.at(cols, cols * 0 + last / 2)[:, 0],
+        lattice.at(rows * 0 + last / 2, rows)[:, 1],
+    )
     cols, rows = cols[(xs > 0) & (xs < far[0])], rows[(ys > 0) & (ys < far[1])]
     if min(len(cols), len(rows)) < CELL or max(len(cols), len(rows)) < (last + 1.5) * CELL:
         return []
     around = cut.unbent(colour, lattice, cols, rows)
     edges = np.max(cv2.split(cv2.morphologyEx(around, cv2.MORPH_GRADIENT, np.ones((3, 3)))), axis=0)
-    edges[np.ix_(np.abs(rows - last / 2) < last / 2 + 0.5, np.abs(cols - last / 2) < last / 2 + 0.5)] = 0
-    boxes = np.vstack([_boxes(edges > level) for level in (np.clip(0.4 * contrast, 8, 40), 60, 130)])
+    edges[
+        np.ix_(np.abs(rows - last / 2) < last / 2 + 0.5, np.abs(cols - last / 2) < last / 2 + 0.5)
+    ] = 0
+    boxes = np.vstack(
+        [_boxes(edges > level) for level in (np.clip(0.4 * contrast, 8, 40), 60, 130)]
+    )
     places = np.array([cols[0], rows[0]]) + (boxes[:, :2] + boxes[:, 2:] / 2 - 0.5) / CELL
     sizes = (boxes[:, 2:].max(axis=1) - 2) / CELL
     chosen: list[int] = []
@@ -46,14 +53,20 @@ def loose_symbols(colour: Array, lattice: Lattice, contrast: float) -> list[Loos
     spans = np.minimum(np.maximum(walls, 1.3 * sizes), ROOM * sizes)
     centres = lattice.at(*places.T)
     across, down = (lattice.at(*(places + step).T) - centres for step in np.eye(2) * 0.01)
-    patches = cut.sample(colour, centres, across * 100 * spans[:, None], down * 100 * spans[:, None], PATCH)
+    patches = cut.sample(
+        colour, centres, across * 100 * spans[:, None], down * 100 * spans[:, None], PATCH
+    )
     return [Loose(*each) for each in zip(places, sizes.tolist(), patches, strict=True)]
 
 
 def _boxes(mask: Array) -> Array:
     """(left, top, width, height) of the blobs that have the build of a symbol and no close neighbour."""
-    outlines, nesting = cv2.findContours(mask.view(np.uint8), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-    outer = [cv2.boundingRect(o) for index, o in enumerate(outlines[:3000]) if nesting[0, index, 3] < 0]
+    outlines, nesting = cv2.findContours(
+        mask.view(np.uint8), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE
+    )
+    outer = [
+        cv2.boundingRect(o) for index, o in enumerate(outlines[:3000]) if nesting[0, index, 3] < 0
+    ]
     boxes = np.array(outer).reshape(-1, 4)
     long, short = boxes[:, 2:].max(axis=1), boxes[:, 2:].min(axis=1)
     boxes, short, long = (each[long > SIZES[0] * CELL + 2] for each in (boxes, short, long))

@@ -92,8 +92,10 @@ def letter_lattices(grey: Array, view: InkView) -> list[Lattice]:
         if not any(growth.lattice.overlaps(other) for other in found):
             lattice = growth.lattice
             size = _letter_size(marks, lattice, usable[growth.members])
-            lattice = _centred_on_ink(marks, replace(lattice, content=size))
-            found.append(replace(lattice, cut_off=_meets_frame(marks, lattice)))
+            lattice = replace(lattice, content=size)
+            found.append(
+                _centred_on_ink(marks, replace(lattice, cut_off=_meets_frame(marks, lattice)))
+            )
     factor = max(grey.shape) / max(mask.shape)
     return [replace(lattice.scaled(factor), light_ink=view.light_ink) for lattice in found]
 
@@ -123,21 +125,30 @@ def _letter_size(marks: Marks, lattice: Lattice, members: Array) -> float:
 
 
 def _centred_on_ink(marks: Marks, lattice: Lattice) -> Lattice:
-    """Centre each cell on its letter, with the pieces of a broken letter joined."""
-    size = lattice.content
+    """Centre each cell on its letter, with the pieces of a broken letter joined.
+
+    A row just outside that is set off the beat is taken in too, for the recogniser to judge.
+    """
+    size, wide = lattice.content, lattice.padded()
     pieces = np.flatnonzero((marks.sizes > 0.42 * size) & (marks.sizes < 1.9 * size))
     if len(pieces) == 0:
         return lattice
-    near = pieces[Neighbours(marks.centres[pieces]).nearest(lattice.centres, 3)]
-    offsets = marks.centres[near] - lattice.centres[:, :, None]
-    steps = in_cells(offsets, lattice.across[:, :, None], lattice.down[:, :, None])
-    inside = (np.abs(steps).max(axis=3) < 0.36)[..., None]
+    near = pieces[Neighbours(marks.centres[pieces]).nearest(wide.centres, 3)]
+    offsets = marks.centres[near] - wide.centres[:, :, None]
+    steps = np.abs(in_cells(offsets, wide.across[:, :, None], wide.down[:, :, None])).max(axis=3)
+    ring = np.pad(np.zeros(lattice.shape, bool), 1, constant_values=True)
+    inside = (steps < np.where(ring, 0.5, 0.36)[..., None])[..., None]
     boxes = marks.boxes[near]
     low = np.where(inside, boxes[..., :2], 10**6).min(axis=2)
     high = np.where(inside, boxes[..., 2:], -(10**6)).max(axis=2)
     extent = (high - low).max(axis=2) + 1
     whole = (extent > 0.65 * size) & (extent < 1.7 * size)
-    return replace(lattice, centres=np.where(whole[..., None], (low + high) / 2, lattice.centres))
+    alone = whole & (np.abs(np.log(extent.clip(1) / size)) < 0.2) & (inside.sum(axis=(2, 3)) == 1)
+    moved = np.where(np.where(ring, alone, whole)[..., None], (low + high) / 2, wide.centres)
+    runs = (alone[0], alone[-1], alone[:, 0], alone[:, -1])
+    top, bottom, left, right = (np.convolve(run, np.ones(4)).max() < 4 for run in runs)
+    rows, cols = slice(int(top), wide.shape[0] - bottom), slice(int(left), wide.shape[1] - right)
+    return replace(wide, centres=moved).window(rows, cols)
 
 
 def _meets_frame(marks: Marks, lattice: Lattice) -> bool:

@@ -38,9 +38,13 @@ def border_strength(page: Page, view: TileView) -> Array:
         # A line is darker than both sides of it, and is still there when averaged along its length.
         runs = (cv2.blur(small, shape) for shape in ((reach, 1), (1, reach)))
         shapes = box(1, reach + 2), box(reach + 2, 1)
-        rows, cols = (cv2.morphologyEx(r, cv2.MORPH_BLACKHAT, s) for r, s in zip(runs, shapes, strict=True))
+        rows, cols = (
+            cv2.morphologyEx(r, cv2.MORPH_BLACKHAT, s) for r, s in zip(runs, shapes, strict=True)
+        )
         return cv2.divide(cv2.max(rows, cols), cv2.add(small, np.full_like(small, 20)), scale=255)
-    red, green, blue = cv2.split(cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8)))
+    red, green, blue = cv2.split(
+        cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
+    )
     return cv2.max(cv2.max(red, green), blue)
 
 
@@ -73,7 +77,9 @@ def _outermost(tiles: Array) -> Array:
 
 def tile_lattices(strength: Array, view: TileView) -> list[Lattice]:
     """In the pixels of `strength`, the largest first."""
-    found = [tile for level in view.levels for tile in _tiles(cv2.compare(strength, level, cv2.CMP_LT))]
+    found = [
+        tile for level in view.levels for tile in _tiles(cv2.compare(strength, level, cv2.CMP_LT))
+    ]
     if len(found) < 9:
         return []
     tiles = _outermost(np.array(found))

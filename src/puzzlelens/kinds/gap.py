@@ -97,7 +97,9 @@ def _solve(reading: Reading, _words: Sequence[Word]) -> Answer:
     )
     if forced == UNSEEN:
         others = f": not {listed(board.shown, 'or')}" if board.shown else ""
-        answer = replace(answer, summary=[f"The answer is the one symbol not on the board{others}."])
+        answer = replace(
+            answer, summary=[f"The answer is the one symbol not on the board{others}."]
+        )
     elif not forced:
         either = listed((_spoken(name) for name in board.candidates), "or")
         message = f"The ? is not forced: {either} could stand there; check that no clue is cut off."

@@ -76,7 +76,9 @@ def _solve_with(rules: latin.Rules, reading: Reading) -> Answer:
         return Answer("no_solution", reading, message, fields={"solution": None})
     if not proper:
         cell = next(at for at in sorted(solutions[0]) if solutions[0][at] != solutions[1][at])
-        message = f"There is more than one solution ({place(cell)} is open); check for a missing given."
+        message = (
+            f"There is more than one solution ({place(cell)} is open); check for a missing given."
+        )
         status = "unsure" if reading.doubts else "ambiguous"
         return Answer(status, reading, message, fields={"solution": None})
     solution, span = solutions[0], range(rules.size)

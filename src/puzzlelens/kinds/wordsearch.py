@@ -18,14 +18,23 @@ MOST_NAMED = 5  # words in one message
 
 def _fits(reading: Reading) -> bool:
     symbols = reading.filled().values()
-    return min(reading.shape) > 1 and bool(symbols) and all(len(s) == 1 and s.isalnum() for s in symbols)
+    return (
+        min(reading.shape) > 1
+        and bool(symbols)
+        and all(len(s) == 1 and s.isalnum() for s in symbols)
+    )
+
+
+def _mendable(reading: Reading) -> bool:
+    """With much of a grid in doubt, any word can be made to fit somewhere."""
+    return 0 < len(reading.doubts) < 0.2 * reading.shape[0] * reading.shape[1]
 
 
 def _reconciled(reading: Reading, words: Sequence[Word]) -> tuple[Reading, list[Correction]]:
     """Let the words that cannot be there by accident settle the doubtful cells under them."""
     corrections: list[Correction] = []
     finder = Finder(reading)
-    places = [(word, finder.runs(word.text)) for word in words] if reading.doubts else []
+    places = [(word, finder.runs(word.text)) for word in words if _mendable(reading)]
     best = [(word, max(runs, key=lambda run: run.odds(reading))) for word, runs in places if runs]
     for word, run in sorted(best, key=lambda pair: -pair[1].odds(finder.reading)):
         if finder.by_chance(run.letters) < NO_ACCIDENT * run.odds(reading):
@@ -52,6 +61,11 @@ def _respelt(word: Word, finder: Finder) -> str:
         if printed != letter:
             chars[index] = printed
     return "".join(chars) if finder.by_chance(kept) < NO_ACCIDENT else word.text
+
+
+def holds(finder: Finder, word: Word) -> bool:
+    """Whether the grid has the word, allowing for what is doubtful in either."""
+    return bool(finder.runs(word.text)) or _respelt(word, finder) != word.text
 
 
 def _record(word: str, run: Run) -> dict[str, Any]:
@@ -97,7 +111,9 @@ def _solve(reading: Reading, words: Sequence[Word]) -> Answer:
     summary += [f"{text}: possibly {_where(run)}" for text, run in possible]
     for text, near in missing.items():
         reads = "".join(reading[cell] for cell in near.cells) if near else ""
-        summary.append(f"{text}: not found" + (f"; nearest is {reads} at {_where(near)}" if near else ""))
+        summary.append(
+            f"{text}: not found" + (f"; nearest is {reads} at {_where(near)}" if near else "")
+        )
     if leftover and len(spelt) > 1:
         summary.append(f"{counted(len(leftover), 'leftover letter')}: {leftover}")
     answer = Answer(

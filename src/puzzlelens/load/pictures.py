@@ -71,7 +71,9 @@ def _open(stream: IO[bytes]) -> Image.Image:
             ) from None
         image: Image.Image = HeifImageFile(stream)
     else:
-        image = getattr(importlib.import_module(f"PIL.{name}ImagePlugin"), f"{name}ImageFile")(stream)
+        image = getattr(importlib.import_module(f"PIL.{name}ImagePlugin"), f"{name}ImageFile")(
+            stream
+        )
     return image
 
 
@@ -137,7 +139,9 @@ def _pixels(image: Image.Image, most_side: int) -> Array:
         pixels = np.asarray(_plain(image, white))
     else:
         step = _STRIP * factor
-        boxes = [(0, y, image.width, min(y + step, image.height)) for y in range(0, image.height, step)]
+        boxes = [
+            (0, y, image.width, min(y + step, image.height)) for y in range(0, image.height, step)
+        ]
         pixels = np.vstack([_plain(image.crop(box), white).reduce(factor) for box in boxes])
     if pixels.shape[2:] == (4,):
         pixels = _on_paper(pixels)
@@ -146,7 +150,9 @@ def _pixels(image: Image.Image, most_side: int) -> Array:
 
 def _plain(image: Image.Image, white: float) -> Image.Image:
     if image.mode.startswith(("I", "F")):
-        return Image.fromarray(cv2.convertScaleAbs(np.asarray(image, np.float32), alpha=255 / white))
+        return Image.fromarray(
+            cv2.convertScaleAbs(np.asarray(image, np.float32), alpha=255 / white)
+        )
     mode = "RGBA" if image.has_transparency_data else "L" if image.mode in ("1", "L") else "RGB"
     return image if image.mode == mode else image.convert(mode)
 

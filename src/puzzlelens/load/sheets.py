@@ -99,7 +99,9 @@ def _is_pdf(head: bytes) -> bool:
 
 def _named(name: str) -> Iterator[Sheet]:
     if name == "-":
-        yield from _file(name, partial(io.BytesIO, sys.stdin.buffer.read(limits.MAX_FILE_BYTES + 1)))
+        yield from _file(
+            name, partial(io.BytesIO, sys.stdin.buffer.read(limits.MAX_FILE_BYTES + 1))
+        )
     elif os.path.isdir(name):
         inside = [sheet for path in _walk(name, set()) for sheet in _on_disk(path)]
         yield from inside or [_failed(name, "The folder holds no files.")]

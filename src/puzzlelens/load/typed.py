@@ -89,7 +89,9 @@ def parse_grids(text: str, keep_zeros: bool = False) -> list[Reading]:
     # Only a Gap board has cells of more than one character, and its ? then stands alone.
     named = any(ASKED in row for row in fields.values())
     rows = {
-        number: [_symbol(cell, keep_zeros) for field in row for cell in ([field] if named else field)]
+        number: [
+            _symbol(cell, keep_zeros) for field in row for cell in ([field] if named else field)
+        ]
         for number, row in fields.items()
     }
     while len(rows) > 2 and _is_title(min(rows), lines, rows):
@@ -105,7 +107,9 @@ def _one_line_sudokus(lines: list[str]) -> list[Reading]:
     if len(lines) > 1 and re.search(r"[^\W\d_]", lines[0]):
         lines = lines[1:]
     packed = [re.sub(r"[\s,;\"]", "", line) for line in lines]
-    if not all(_ONE_LINE_SUDOKU.fullmatch(p) and (len(p) == 81 or len(packed) == 1) for p in packed):
+    if not all(
+        _ONE_LINE_SUDOKU.fullmatch(p) and (len(p) == 81 or len(packed) == 1) for p in packed
+    ):
         return []
     side = math.isqrt(len(packed[0]))
     cells = [[_symbol(char, False) for char in line] for line in packed]
@@ -154,7 +158,9 @@ def _is_title(number: int, lines: dict[int, str], rows: dict[int, list[str]]) ->
 
 def _rectangle(rows: dict[int, list[str]]) -> list[list[str]]:
     if len(rows) < 2:
-        raise InputError("The text is a single line, not a grid; type one row of cells on each line.")
+        raise InputError(
+            "The text is a single line, not a grid; type one row of cells on each line."
+        )
     width = Counter(map(len, rows.values())).most_common(1)[0][0]
     for number, row in rows.items():
         if len(row) != width:
@@ -163,7 +169,9 @@ def _rectangle(rows: dict[int, list[str]]) -> list[list[str]]:
                 " use . for an empty cell."
             )
     if max(width, len(rows)) > MAX_GRID_SIDE:
-        raise InputError(f"The grid is {len(rows)}x{width}, past the limit of {MAX_GRID_SIDE} a side.")
+        raise InputError(
+            f"The grid is {len(rows)}x{width}, past the limit of {MAX_GRID_SIDE} a side."
+        )
     grid = list(rows.values())
     # A separator at the end of each line, or a spreadsheet's blank last row, adds no cells.
     if width != len(grid) and width > 1 and all(row[-1] == EMPTY for row in grid):

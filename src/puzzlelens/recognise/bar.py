@@ -17,17 +17,28 @@ LEAST_FILLED = 0.42  # share of its patch that a symbol spans, unless it is part
 
 
 def read_bar(
-    loose: Sequence[Loose], groups: Sequence[Sequence[Sighting]], size: int, cell_share: float, reader: ShapeReader
+    loose: Sequence[Loose],
+    groups: Sequence[Sequence[Sighting]],
+    size: int,
+    cell_share: float,
+    reader: ShapeReader,
 ) -> list[tuple[Sighting, int | None]]:
     """The options in reading order, each with the number of the board's group that it shows."""
     cut_out = [(each, cut.symbol_in(each.patch)) for each in loose]
     cut_out = [(each, symbol) for each, symbol in cut_out if symbol.size > LEAST_FILLED]
     seen = sightings([symbol for _, symbol in cut_out], reader)
-    found = [(each, s) for (each, _), s in zip(cut_out, seen, strict=True) if s.shape not in (ASKED, EMPTY)]
+    found = [
+        (each, s)
+        for (each, _), s in zip(cut_out, seen, strict=True)
+        if s.shape not in (ASKED, EMPTY)
+    ]
     if len(found) < 2 or not groups:
         return []
     seen = [sighting for _, sighting in found]
-    places, sizes = np.array([each.place for each, _ in found]), np.array([each.size for each, _ in found])
+    places, sizes = (
+        np.array([each.place for each, _ in found]),
+        np.array([each.size for each, _ in found]),
+    )
     form, colour = _against_board(seen, groups)
     usual = cell_share * float(np.median([group[0].symbol.size for group in groups]))
     kept = _unboxed(seen, places, sizes, form.min(axis=1), usual)
@@ -37,13 +48,23 @@ def read_bar(
     for members in _arrangements(places, sizes, kept, size):
         matched = _matched(members, form, colour)
         strangers = len(members) - len(matched)
-        value = len(matched) + 0.4 * min(strangers, size - len(groups)) - 0.6 * max(0, strangers - size + len(groups))
-        if value > merit and len(members) > 1 and (len(matched) > 1 or len(members) == size and matched):
+        value = (
+            len(matched)
+            + 0.4 * min(strangers, size - len(groups))
+            - 0.6 * max(0, strangers - size + len(groups))
+        )
+        if (
+            value > merit
+            and len(members) > 1
+            and (len(matched) > 1 or len(members) == size and matched)
+        ):
             best, pairs, merit = members, matched, value
     return [(seen[index], pairs.get(index)) for index in best]
 
 
-def _against_board(seen: Sequence[Sighting], groups: Sequence[Sequence[Sighting]]) -> tuple[Array, Array]:
+def _against_board(
+    seen: Sequence[Sighting], groups: Sequence[Sequence[Sighting]]
+) -> tuple[Array, Array]:
     """(loose, groups) differences in form and in colour."""
     apart = Differences.among([*seen, *(group[0] for group in groups)])
     form, colour = (each[: len(seen), len(seen) :] for each in (apart.form, apart.colour))
@@ -53,10 +74,14 @@ def _against_board(seen: Sequence[Sighting], groups: Sequence[Sequence[Sighting]
     return np.where(same, np.minimum(form, 0.95 * SAME_FORM), form), colour
 
 
-def _unboxed(seen: Sequence[Sighting], places: Array, sizes: Array, form: Array, usual: float) -> list[int]:
+def _unboxed(
+    seen: Sequence[Sighting], places: Array, sizes: Array, form: Array, usual: float
+) -> list[int]:
     """Of things nested in each other, the symbol: not its button, nor a detail of it."""
     boxy = np.array([sighting.shape in ("square", "circle") for sighting in seen])
-    within = (np.abs(places[:, None] - places).max(axis=2) < 0.4 * sizes[:, None]) & (sizes < sizes[:, None])
+    within = (np.abs(places[:, None] - places).max(axis=2) < 0.4 * sizes[:, None]) & (
+        sizes < sizes[:, None]
+    )
     centred = within & (np.abs(places[:, None] - places).max(axis=2) < 0.15 * sizes[:, None])
     holds = (centred & (sizes < 0.85 * sizes[:, None])).any(axis=1)
     button = holds & (sizes > 1.35 * usual) & (boxy | (form > SAME_FORM))
@@ -74,12 +99,16 @@ def _arrangements(places: Array, sizes: Array, kept: list[int], size: int) -> li
         like = [i for i in kept if abs(np.log(sizes[i] / sizes[anchor])) < 1]
         offsets = dict(zip(like, places[like] - places[anchor], strict=True))
         row = sorted((i for i in like if abs(offsets[i][1]) < IN_LINE), key=lambda i: places[i, 0])
-        column = sorted((i for i in like if abs(offsets[i][0]) < IN_LINE), key=lambda i: places[i, 1])
+        column = sorted(
+            (i for i in like if abs(offsets[i][0]) < IN_LINE), key=lambda i: places[i, 1]
+        )
         found += [row, column]
         block = row
         while len(block) < size and len(row) > 1:
             left, right = places[block, 0].min() - IN_LINE, places[block, 0].max() + IN_LINE
-            drops = {i: places[i, 1] - places[block[-1], 1] for i in like if left < places[i, 0] < right}
+            drops = {
+                i: places[i, 1] - places[block[-1], 1] for i in like if left < places[i, 0] < right
+            }
             drops = {i: drop for i, drop in drops.items() if 0.5 < drop < 2}
             below = [i for i, drop in drops.items() if drop < min(drops.values()) + IN_LINE]
             if not below:

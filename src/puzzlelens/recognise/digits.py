@@ -79,7 +79,11 @@ def _without_handwriting(chances: Array, hand: Array) -> tuple[Array, tuple[str,
     """Entries are no givens, so they count as empty cells; (chances, warnings, caveat)."""
     digit = chances[:, 0] < 0.5
     if np.count_nonzero(digit & (hand < 0.5)) < LEAST_GIVENS * len(hand):
-        return chances, (), "The digits look handwritten, so givens and entries cannot be told apart."
+        return (
+            chances,
+            (),
+            "The digits look handwritten, so givens and entries cannot be told apart.",
+        )
     # An odd digit on a page that nobody has written on is more likely just an odd print.
     written_on = np.any(digit & (hand > 0.97) & (chances.max(axis=1) > 0.8))
     odds = hand / (1.001 - hand) * (0.5 if written_on else 0.01)

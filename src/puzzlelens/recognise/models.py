@@ -24,12 +24,20 @@ class Models:
 
     def __post_init__(self) -> None:
         if self.reader not in READERS:
-            raise InputError(f"There is no reader {self.reader!r}; use one of {', '.join(READERS)}.")
-        if self.folder and not any((self.folder / name).is_file() for name in (GLYPH_FILE, SHAPE_FILE)):
-            raise InputError(f"{self.folder} holds no model; give a folder written by `puzzlelens train`.")
+            raise InputError(
+                f"There is no reader {self.reader!r}; use one of {', '.join(READERS)}."
+            )
+        if self.folder and not any(
+            (self.folder / name).is_file() for name in (GLYPH_FILE, SHAPE_FILE)
+        ):
+            raise InputError(
+                f"{self.folder} holds no model; give a folder written by `puzzlelens train`."
+            )
 
     def path(self, name: str) -> Path:
-        return self.folder / name if self.folder and (self.folder / name).is_file() else SHIPPED / name
+        return (
+            self.folder / name if self.folder and (self.folder / name).is_file() else SHIPPED / name
+        )
 
     def glyphs(self) -> network.Network:
         return network.load(self.path(GLYPH_FILE))

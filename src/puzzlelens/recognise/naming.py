@@ -15,7 +15,17 @@ from puzzlelens.recognise.identity import Sighting, shape_of
 from puzzlelens.recognise.network import Network
 
 ICON = "icon"
-_HUES = {15: "red", 42: "orange", 70: "yellow", 165: "green", 195: "teal", 255: "blue", 295: "purple", 335: "pink", 361: "red"}
+_HUES = {
+    15: "red",
+    42: "orange",
+    70: "yellow",
+    165: "green",
+    195: "teal",
+    255: "blue",
+    295: "purple",
+    335: "pink",
+    361: "red",
+}
 _LETTER_LIKE = {"circle": "OD0", "cross": "X", "square": "D", "triangle": "A4"}
 
 
@@ -31,7 +41,9 @@ def characters(groups: Sequence[Sequence[Sighting]], network: Network) -> list[s
     side, inner = cut.GLYPH_SIDE, round(cut.GLYPH_SIDE / cut.LETTER_VIEW / 0.875 / 2) * 2
     found: list[str | None] = []
     for group in groups:
-        inks = (cv2.resize(s.symbol.ink, (inner, inner), interpolation=cv2.INTER_AREA) for s in group)
+        inks = (
+            cv2.resize(s.symbol.ink, (inner, inner), interpolation=cv2.INTER_AREA) for s in group
+        )
         crops = np.array([np.pad(ink, (side - inner) // 2) for ink in inks])
         votes: Counter[str] = Counter()
         for glyph, chance in zip(GLYPHS, network(crops).glyph.mean(axis=0), strict=True):
@@ -56,7 +68,9 @@ def _bases(groups: Sequence[Sequence[Sighting]], network: Callable[[], Network])
 
 def _pointing(symbol: cut.Symbol) -> str:
     moments = cv2.moments(symbol.silhouette)
-    x, y = (moments[m] / (moments["m00"] + 1e-6) - (len(symbol.ink) - 1) / 2 for m in ("m10", "m01"))
+    x, y = (
+        moments[m] / (moments["m00"] + 1e-6) - (len(symbol.ink) - 1) / 2 for m in ("m10", "m01")
+    )
     if max(abs(x), abs(y)) < 1.5:
         return ""
     return ("up" if y > 0 else "down") if abs(y) > abs(x) else "left" if x > 0 else "right"

@@ -37,7 +37,9 @@ class Network:
         options.intra_op_num_threads = 1  # pages are the unit of parallel work
         options.log_severity_level = 4
         try:
-            self._session: Any = onnxruntime.InferenceSession(onnx, options, ["CPUExecutionProvider"])
+            self._session: Any = onnxruntime.InferenceSession(
+                onnx, options, ["CPUExecutionProvider"]
+            )
         except Exception:  # onnxruntime's errors share no base class
             raise InputError("The glyph model is damaged; train it again.") from None
         if self._session.get_modelmeta().custom_metadata_map.get("format") != str(FORMAT):
@@ -64,7 +66,9 @@ def spread(indices: Array, most: int) -> Array:
     """An even sample, in a stride that shares no rhythm with the rows."""
     if len(indices) <= most:
         return indices
-    return np.asarray(indices[np.unique((np.arange(most) * 0.618034 % 1 * len(indices)).astype(int))])
+    return np.asarray(
+        indices[np.unique((np.arange(most) * 0.618034 % 1 * len(indices)).astype(int))]
+    )
 
 
 def likely_turns(turn: Array) -> list[int]:

@@ -82,13 +82,17 @@ def _marks_and_fillers(
 ) -> tuple[list[int], list[int]]:
     """The question marks; and whatever else only fills an empty cell."""
     shapes = [shape_of([seen[index] for index in group])[0] for group in groups]
-    marks = [i for group, shape in zip(groups, shapes, strict=True) if shape == ASKED for i in group]
+    marks = [
+        i for group, shape in zip(groups, shapes, strict=True) if shape == ASKED for i in group
+    ]
     likeliest = max(range(len(seen)), key=lambda index: seen[index].names.get(ASKED, 0))
     if not marks and seen[likeliest].names.get(ASKED, 0) > 0.15:
         marks = [likeliest]
     weights = np.array([s.symbol.contrast * s.symbol.size for s in seen])
     others = [index for index in range(len(seen)) if index not in marks]
-    fillers = [i for group, shape in zip(groups, shapes, strict=True) if shape == EMPTY for i in group]
+    fillers = [
+        i for group, shape in zip(groups, shapes, strict=True) if shape == EMPTY for i in group
+    ]
     if others:
         usual = np.percentile(weights[others], 90)
         fillers += [i for i in others if weights[i] < 0.1 * usual and seen[i].symbol.size < 0.25]
@@ -103,7 +107,9 @@ def _marks_and_fillers(
     return marks, sorted(set(fillers) - set(marks))
 
 
-def _asked(colour: Array, lattice: Lattice, marks: list[int], empty: list[int]) -> tuple[int | None, str]:
+def _asked(
+    colour: Array, lattice: Lattice, marks: list[int], empty: list[int]
+) -> tuple[int | None, str]:
     """The asked cell, and a caveat if we had to guess."""
     if len(marks) == 1:
         return marks[0], ""
@@ -112,7 +118,9 @@ def _asked(colour: Array, lattice: Lattice, marks: list[int], empty: list[int]) 
         return None, ""
     whole = cut.cell_patches(colour, lattice, (0.96, 0.96), 24, np.array(rivals)).astype(np.float32)
     whole -= np.median(whole, axis=0)
-    oddness = np.sort(np.abs(whole).max(axis=3).reshape(len(rivals), -1), axis=1)[:, -60:].mean(axis=1)
+    oddness = np.sort(np.abs(whole).max(axis=3).reshape(len(rivals), -1), axis=1)[:, -60:].mean(
+        axis=1
+    )
     # Light that falls unevenly moves a whole cell; a highlight is measured against the cell's rim.
     tint = np.median(whole.reshape(len(rivals), -1, 3), axis=1)
     local = np.abs(whole - tint[:, None, None]).max(axis=3).reshape(len(rivals), -1)
@@ -133,7 +141,9 @@ def _at_most(size: int, groups: Groups, apart: Differences, clash: Array) -> tup
     by_form = identity.merged(groups, apart.form)
     if len(by_form) <= size and not any(clash[np.ix_(g, g)].any() for g in by_form):
         return by_form, apart.form
-    loose = np.maximum(apart.form, np.minimum(apart.overall, 0.7 + apart.overall / 20)) + 100 * clash
+    loose = (
+        np.maximum(apart.form, np.minimum(apart.overall, 0.7 + apart.overall / 20)) + 100 * clash
+    )
     return identity.merged(groups, loose, 1.8, size), np.minimum(loose, apart.overall)
 
 
@@ -149,7 +159,9 @@ def _chances(
     if symbol.contrast < FAINT:
         weights[EMPTY] = weights[names[own]] * 0.5
     total = sum(weights.values())
-    return {name: float(weight / total) for name, weight in weights.items() if weight > 0.005 * total}
+    return {
+        name: float(weight / total) for name, weight in weights.items() if weight > 0.005 * total
+    }
 
 
 def _incomplete(colour: Array, board: Board) -> str:

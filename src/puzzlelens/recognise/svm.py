@@ -30,13 +30,20 @@ def features(symbols: Sequence[cut.Symbol]) -> Array:
         solid = symbol.silhouette
         moments = cv2.moments(solid)
         middle = tuple(moments[m] / (moments["m00"] + 1e-6) for m in ("m10", "m01"))
-        polar = cv2.warpPolar(solid, (24, RAYS), middle, 22, cv2.INTER_LINEAR + cv2.WARP_FILL_OUTLIERS)
+        polar = cv2.warpPolar(
+            solid, (24, RAYS), middle, 22, cv2.INTER_LINEAR + cv2.WARP_FILL_OUTLIERS
+        )
         reach = polar.sum(axis=1)
         reach /= reach.mean() + 1e-3
         # The root lifts the slight ripple that tells a hexagon from a circle.
         ripples = np.sqrt(np.abs(np.fft.rfft(reach)[1 : HARMONICS + 1]) / RAYS) * 3
-        small = [cv2.resize(layer, (side, side), interpolation=cv2.INTER_AREA).ravel() for layer, side in ((solid, 12), (symbol.ink, 10))]
-        rows.append(np.concatenate([0.6 * small[0], 0.35 * small[1], reach[::2] / 2, np.repeat(ripples, 4)]))
+        small = [
+            cv2.resize(layer, (side, side), interpolation=cv2.INTER_AREA).ravel()
+            for layer, side in ((solid, 12), (symbol.ink, 10))
+        ]
+        rows.append(
+            np.concatenate([0.6 * small[0], 0.35 * small[1], reach[::2] / 2, np.repeat(ripples, 4)])
+        )
     return np.asarray(np.rint(np.array(rows).clip(0, 1) * 255), np.uint8)
 
 

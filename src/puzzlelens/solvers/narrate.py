@@ -36,7 +36,9 @@ class Narrator:
         parts += [f"then {place(s.cell)} must be {self.names[s.symbol]}" for s in proof.steps]
         if proof.cases:
             cases = " ".join(f"({self.trial(case)})" for case in proof.cases)
-            return "; ".join([*parts, f"now {self._wanting(proof.need)}, and each way fails: {cases}"])
+            return "; ".join(
+                [*parts, f"now {self._wanting(proof.need)}, and each way fails: {cases}"]
+            )
         return "; ".join([*parts, f"but then {self._lacking(proof.need)}"])
 
     def impossibility(self) -> str:

@@ -58,7 +58,11 @@ def photograph(
 
 
 def _project(
-    page: Array, points: Array, camera: Camera, rng: np.random.Generator, frame: tuple[int, int] | None
+    page: Array,
+    points: Array,
+    camera: Camera,
+    rng: np.random.Generator,
+    frame: tuple[int, int] | None,
 ) -> tuple[Array, Array]:
     size = np.array(page.shape[1::-1], float)
     corners = np.array([(0, 0), (1, 0), (1, 1), (0, 1)]) * size

@@ -30,7 +30,9 @@ def fill(picture: Array, points: Array, colour: float | Array) -> None:
     cv2.fillPoly(picture, [fine], np.atleast_1d(colour).tolist(), cv2.LINE_AA, shift=3)
 
 
-def rule(picture: Array, centres: Array, pitch: Array, every: tuple[int, int], grey: float, width: float) -> None:
+def rule(
+    picture: Array, centres: Array, pitch: Array, every: tuple[int, int], grey: float, width: float
+) -> None:
     """Lines round the grid, and after every so many (rows, columns)."""
     (left, top), (right, bottom) = centres[0, 0] - pitch / 2, centres[-1, -1] + pitch / 2
     for y in np.linspace(top, bottom, centres.shape[0] // every[0] + 1):
@@ -85,7 +87,9 @@ def doodle(picture: Array, middle: Array, size: float, grey: float, rng: Rng) ->
     elif sort == 3:
         angle = rng.uniform(0, np.pi)
         reach = 1.2 * size * np.array([np.cos(angle), np.sin(angle)])
-        line(picture, np.array([middle - reach, middle + reach]), grey, size * rng.uniform(0.05, 0.4))
+        line(
+            picture, np.array([middle - reach, middle + reach]), grey, size * rng.uniform(0.05, 0.4)
+        )
     else:
         points = middle + rng.uniform(-0.75, 0.75, (rng.integers(9, 18), 2)) * size
         line(picture, points, grey, size * rng.uniform(0.04, 0.15))

@@ -53,7 +53,9 @@ class Glyph:
 def fonts_in(folders: Iterable[Path]) -> list[Font]:
     """Font files, in a folder for each family."""
     files = (path for folder in folders for path in folder.rglob("*"))
-    return [Font(path) for path in sorted(files) if path.suffix.lower() in {".ttf", ".otf", ".woff"}]
+    return [
+        Font(path) for path in sorted(files) if path.suffix.lower() in {".ttf", ".otf", ".woff"}
+    ]
 
 
 @lru_cache(maxsize=512)
@@ -92,7 +94,12 @@ def stamp(picture: Array, ink: Array, left: float, top: float, colour: float | A
 
 
 def write(
-    picture: Array, font: Font, text: str, middle: Iterable[float], height: int, colour: float | Array
+    picture: Array,
+    font: Font,
+    text: str,
+    middle: Iterable[float],
+    height: int,
+    colour: float | Array,
 ) -> None:
     """Draw text with the middle of its capitals at `middle`."""
     drawn, (x, y) = glyph(font, text, height), middle

@@ -90,7 +90,9 @@ def question_mark(font: Font, colour: Array, rng: Rng, plain: bool = False) -> A
     if plain or style < 0.68:
         return lettering(ASKED, font, colour)
     mask, solid = np.zeros((SIDE, SIDE), np.uint8), style > 0.93
-    cv2.circle(mask, (SIDE // 2,) * 2, 70, 255, -1 if solid else int(rng.uniform(6, 16)), cv2.LINE_AA)
+    cv2.circle(
+        mask, (SIDE // 2,) * 2, 70, 255, -1 if solid else int(rng.uniform(6, 16)), cv2.LINE_AA
+    )
     top, left = (SIDE - np.array(ink.shape)) // 2
     under = mask[top : top + len(ink), left : left + ink.shape[1]]
     under[:] = np.minimum(under, 255 - ink) if solid else np.maximum(under, ink)

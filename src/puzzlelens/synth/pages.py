@@ -79,9 +79,13 @@ def letter_page(font: Font, rng: Rng) -> Sample:
     alphabet = _alphabet(font, rng)
     weight = rng.uniform(-0.6, 0.9) if rng.random() < 0.5 else 0.0
     stretch = _between(rng, 0.72, 1.22)
-    inks = {char: _weighted(glyph(font, char, CAPITAL).ink, weight, stretch) for char, _ in alphabet}
+    inks = {
+        char: _weighted(glyph(font, char, CAPITAL).ink, weight, stretch) for char, _ in alphabet
+    }
     widest = np.percentile([ink.shape[1] for ink in inks.values()], 90)
-    pitch = np.maximum(CAPITAL * _between(rng, 1.3, 3.0) * np.exp(rng.normal(0, 0.08, 2)), CAPITAL * 1.3)
+    pitch = np.maximum(
+        CAPITAL * _between(rng, 1.3, 3.0) * np.exp(rng.normal(0, 0.08, 2)), CAPITAL * 1.3
+    )
     tight = rng.random() < 0.11
     pitch[0] = widest * rng.uniform(0.98, 1.2) if tight else max(pitch[0], widest * 1.05)
     centres, size = _cells(rows, cols, pitch)
@@ -106,7 +110,9 @@ def letter_page(font: Font, rng: Rng) -> Sample:
             labels[row + 1, col + 1] = JUNK
             continue
         if fate < 0.04:  # a selected cell, in reverse
-            clutter.fill(page, clutter.rounded_box(middle, pitch / 2, rng.uniform(0, min(pitch) / 2)), ink)
+            clutter.fill(
+                page, clutter.rounded_box(middle, pitch / 2, rng.uniform(0, min(pitch) / 2)), ink
+            )
             colour = paper
         mask = clutter.by_hand(inks[char], 0.07, rng) if shaky else inks[char]
         drawn = glyph(font, char, CAPITAL)
@@ -151,7 +157,9 @@ def _mark(page: Array, grid: Array, pitch: Array, rng: Rng) -> Array:
     for _ in range(rng.integers(2, 9) if style < 0.3 else 0):
         ends = clutter.word_ends(grid, rng)
         if style < 0.13:
-            clutter.highlight(page, ends, min(pitch) * rng.uniform(0.55, 0.95), rng.uniform(0.45, 0.9))
+            clutter.highlight(
+                page, ends, min(pitch) * rng.uniform(0.55, 0.95), rng.uniform(0.45, 0.9)
+            )
         elif style < 0.24:
             radius = min(pitch) * rng.uniform(0.38, 0.55)
             clutter.loop(page, ends, radius, rng.uniform(0.2, 0.75), rng.uniform(1, 3), rng)
@@ -161,7 +169,9 @@ def _mark(page: Array, grid: Array, pitch: Array, rng: Rng) -> Array:
     if rng.random() < 0.25:
         page = clutter.show_through(page, rng.uniform(0.04, 0.2), rng)
     if rng.random() < 0.15:
-        page = clutter.smudge(page, rng.uniform(0.05, 0.35) * page.std() * 3, rng.integers(3, 16), rng)
+        page = clutter.smudge(
+            page, rng.uniform(0.05, 0.35) * page.std() * 3, rng.integers(3, 16), rng
+        )
     return page
 
 
@@ -196,7 +206,9 @@ def sudoku_page(
     page = np.full(shape, round(paper), np.uint8)
     shaded = rng.random((size, size)) < rng.choice((0, 0, 0, 0.05, 0.4))
     for middle in grid[shaded]:
-        clutter.fill(page, clutter.rounded_box(middle, pitch / 2, 0), paper * rng.uniform(0.65, 0.92))
+        clutter.fill(
+            page, clutter.rounded_box(middle, pitch / 2, 0), paper * rng.uniform(0.65, 0.92)
+        )
     dark, thin = paper * rng.uniform(0, 0.35), _between(rng, 0.8, 2.6)
     clutter.rule(page, grid, pitch, (1, 1), rng.uniform(dark, 0.75 * paper), thin)
     boxes = {4: (2, 2), 6: (2, 3), 9: (3, 3)}[size]
@@ -220,10 +232,25 @@ def sudoku_page(
             handwritten[row + 1, col + 1] = True
         else:
             if fate > 0.96:  # a speck or a crease
-                clutter.doodle(page, middle + rng.normal(0, 0.2, 2) * pitch, CAPITAL * rng.uniform(0.15, 0.4), rng.uniform(pen, paper), rng)
-            for note in rng.choice(9, rng.integers(1, 5), replace=False) if hand and fate < 0.85 else ():
+                clutter.doodle(
+                    page,
+                    middle + rng.normal(0, 0.2, 2) * pitch,
+                    CAPITAL * rng.uniform(0.15, 0.4),
+                    rng.uniform(pen, paper),
+                    rng,
+                )
+            for note in (
+                rng.choice(9, rng.integers(1, 5), replace=False) if hand and fate < 0.85 else ()
+            ):
                 place = middle + (np.array([note % 3, note // 3]) - 1) * 0.29 * pitch
-                write(page, hand if hand and fate < 0.75 else font, str(note + 1), place, int(pitch[1] / 5), pen)
+                write(
+                    page,
+                    hand if hand and fate < 0.75 else font,
+                    str(note + 1),
+                    place,
+                    int(pitch[1] / 5),
+                    pen,
+                )
             continue
         stamp(page, mask, *(middle - np.array(mask.shape[::-1]) / 2), colour)
         labels[row + 1, col + 1] = digit

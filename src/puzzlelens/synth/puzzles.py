@@ -26,7 +26,9 @@ def _full_board(rules: latin.Rules, rng: Rng) -> dict[Cell, int]:
 
 
 def _reading(size: int, symbols: dict[Cell, str], options: Sequence[str] = ()) -> Reading:
-    return Reading.of(([symbols.get((r, c), EMPTY) for c in range(size)] for r in range(size)), options)
+    return Reading.of(
+        ([symbols.get((r, c), EMPTY) for c in range(size)] for r in range(size)), options
+    )
 
 
 def gap(names: Sequence[str], steps: int, rng: Rng, tries: int = 40) -> tuple[Reading, int]:

@@ -66,14 +66,20 @@ class _Painter:
         faces = [font for font in fonts if font.family not in {ICONS, *HANDWRITING}] or [Font()]
         self.font = faces[rng.integers(len(faces))]
         towards = 1 if theme.dark else -1
-        self.paper = (rng.uniform(5, 45) if theme.dark else rng.uniform(228, 255)) + rng.uniform(-8, 8, 3)
+        self.paper = (rng.uniform(5, 45) if theme.dark else rng.uniform(228, 255)) + rng.uniform(
+            -8, 8, 3
+        )
         self.paper = np.full(3, 255.0) if theme.plain else self.paper.clip(0, 255)
         self.tile = self.paper + towards * (18 if theme.plain else rng.uniform(7, 35))
         self.border = self.paper + towards * rng.uniform(18, 120)
         self.ink = np.full(3, rng.uniform(200, 255) if theme.dark else rng.uniform(10, 70))
         self.half = PITCH / 2 * (0.92 if theme.plain else rng.uniform(0.78, 0.96))
-        self.radius = self.half * (1 if theme.style == "round" else 0.2 if theme.plain else rng.uniform(0, 0.45))
-        self.symbol = self.half * (1.25 if theme.plain else rng.uniform(0.7, 1.15 if theme.style == "round" else 1.45))
+        self.radius = self.half * (
+            1 if theme.style == "round" else 0.2 if theme.plain else rng.uniform(0, 0.45)
+        )
+        self.symbol = self.half * (
+            1.25 if theme.plain else rng.uniform(0.7, 1.15 if theme.style == "round" else 1.45)
+        )
         self.width = rng.uniform(1, 3.4)
         self.accent = _hue(rng.random(), theme.dark, rng)
 
@@ -82,7 +88,9 @@ class _Painter:
         theme, rng, found = self.theme, self.rng, {}
         first = rng.random()
         for index, name in enumerate(names):
-            colour = self.ink if theme.one_colour else _hue(first + index / len(names), theme.dark, rng)
+            colour = (
+                self.ink if theme.one_colour else _hue(first + index / len(names), theme.dark, rng)
+            )
             colour = np.array(_PLAIN_COLOURS.get(name, colour)) if theme.plain else colour
             if len(name) == 1:
                 found[name] = icons.lettering(name, self.font, colour), 0.8 * self.symbol
@@ -109,7 +117,9 @@ class _Painter:
         box = clutter.rounded_box(middle, half, self.radius)
         if style == "raised":
             for drop in (4, 3, 2, 1):
-                shadow = clutter.rounded_box(middle + np.array([0, drop / 2]), half + drop / 2, self.radius)
+                shadow = clutter.rounded_box(
+                    middle + np.array([0, drop / 2]), half + drop / 2, self.radius
+                )
                 clutter.fill(picture, shadow, self.paper * (0.8 + 0.04 * drop))
             clutter.fill(picture, box, self.tile if self.theme.dark else self.paper)
         elif style in ("boxes", "lines", "bare-lines"):
@@ -149,10 +159,15 @@ def screenshot(reading: Reading, theme: Theme, rng: Rng, fonts: Sequence[Font] =
         if theme.bar != "bare":
             painter.cell(picture, middle, size / 2 if theme.bar == "block" else 1)
         if theme.bar == "recoloured" and np.ptp(icon[..., :3], axis=(0, 1)).max() == 0:
-            icon = np.dstack([np.broadcast_to(painter.ink, icon[..., :3].shape), icon[..., 3]]).astype(np.uint8)
+            icon = np.dstack(
+                [np.broadcast_to(painter.ink, icon[..., :3].shape), icon[..., 3]]
+            ).astype(np.uint8)
         painter.paste(picture, icon, extent, middle)
     if theme.frame in ("window", "phone"):
-        for text, y in (("Which shape is missing?", origin[1] - PITCH), ("Level 3 of 20", far[1] + PITCH)):
+        for text, y in (
+            ("Which shape is missing?", origin[1] - PITCH),
+            ("Level 3 of 20", far[1] + PITCH),
+        ):
             write(picture, painter.font, text, (width / 2, y), 16, painter.ink)
         write(picture, painter.font, ASKED, (width - 40, 40), 28, painter.ink)
     if theme.style == "gradient":
@@ -165,14 +180,26 @@ def screenshot(reading: Reading, theme: Theme, rng: Rng, fonts: Sequence[Font] =
 def _bar_places(theme: Theme, size: int, count: int, rng: Rng) -> Array:
     """In cells, from the board's top left corner."""
     index = np.arange(count if theme.bar != "none" else 0)
-    top = size + 0.5 + (0.5 if theme.plain else rng.choice((0.0, 0.3, 0.6, 1.0)) + 0.15 * ("lines" in theme.style))
+    top = (
+        size
+        + 0.5
+        + (
+            0.5
+            if theme.plain
+            else rng.choice((0.0, 0.3, 0.6, 1.0)) + 0.15 * ("lines" in theme.style)
+        )
+    )
     if theme.bar == "block":
         return np.column_stack([(index % 2 + 0.5) * size / 2, top + 0.3 + index // 2])
     return np.column_stack([index + 0.5 + (size - count) / 2, np.full(len(index), top)])
 
 
 def _fill_cells(
-    picture: Array, reading: Reading, centres: Array, symbols: dict[str, tuple[Array, float]], painter: _Painter
+    picture: Array,
+    reading: Reading,
+    centres: Array,
+    symbols: dict[str, tuple[Array, float]],
+    painter: _Painter,
 ) -> None:
     theme, rng = painter.theme, painter.rng
     faint = painter.tile + (painter.ink - painter.tile) * rng.uniform(0.15, 0.35)
@@ -182,18 +209,29 @@ def _fill_cells(
         if name == ASKED:
             if theme.placeholder == ASKED or (rng.random() < 0.4 and not theme.plain):
                 painter.outline(picture, ring, painter.accent, 3)
-            mark = icons.question_mark(painter.font, painter.ink, rng, theme.plain or bool(theme.placeholder))
-            painter.paste(picture, mark, painter.symbol * (0.85 if theme.plain else rng.uniform(0.65, 1)), middle)
+            mark = icons.question_mark(
+                painter.font, painter.ink, rng, theme.plain or bool(theme.placeholder)
+            )
+            painter.paste(
+                picture,
+                mark,
+                painter.symbol * (0.85 if theme.plain else rng.uniform(0.65, 1)),
+                middle,
+            )
         elif name != EMPTY:
             painter.paste(picture, *symbols[name], middle)
         elif theme.placeholder:
             extent = painter.symbol * (0.6 if theme.placeholder == ASKED else 0.2)
-            painter.paste(picture, icons.lettering(theme.placeholder, painter.font, faint), extent, middle)
+            painter.paste(
+                picture, icons.lettering(theme.placeholder, painter.font, faint), extent, middle
+            )
         elif rng.random() < 0.02 and not theme.plain:  # the keyboard's focus
             painter.outline(picture, ring, painter.accent, 3)
 
 
-def _framed(picture: Array, centres: Array, near: Array, far: Array, theme: Theme, rng: Rng) -> Screen:
+def _framed(
+    picture: Array, centres: Array, near: Array, far: Array, theme: Theme, rng: Rng
+) -> Screen:
     if theme.frame in ("tight", "sloppy"):
         slack = rng.uniform(-2, 4, 4) if theme.frame == "tight" else rng.uniform(4, 60, 4)
         slack = np.full(4, 12) if theme.plain else slack

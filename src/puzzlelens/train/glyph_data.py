@@ -28,10 +28,14 @@ class Examples:
 
     @classmethod
     def joined(cls, parts: Sequence[Examples]) -> Examples:
-        return cls(np.concatenate([p.pictures for p in parts]), np.concatenate([p.targets for p in parts]))
+        return cls(
+            np.concatenate([p.pictures for p in parts]), np.concatenate([p.targets for p in parts])
+        )
 
     @classmethod
-    def labelled(cls, pictures: Array, labels: Sequence[str], hand: Array | None = None) -> Examples:
+    def labelled(
+        cls, pictures: Array, labels: Sequence[str], hand: Array | None = None
+    ) -> Examples:
         handwritten = np.full(len(labels), IGNORED) if hand is None else hand
         pairs = np.array([glyph_and_accent(label) for label in labels]).reshape(-1, 2)
         return cls(pictures, np.column_stack([pairs, handwritten]).astype(np.int16))
@@ -85,7 +89,9 @@ def _letters(sample: Sample, rng: Rng) -> Examples:
 def _digits(sample: Sample, rng: Rng) -> Examples:
     assert sample.handwritten is not None
     inner = slice(1, -1)
-    lattice = _true_lattice(sample, rng.uniform(0.02, 0.14) * sample.letter, rng).window(inner, inner)
+    lattice = _true_lattice(sample, rng.uniform(0.02, 0.14) * sample.letter, rng).window(
+        inner, inner
+    )
     labels = sample.labels[inner, inner].ravel()
     hand = np.where(labels == BLANK, IGNORED, sample.handwritten[inner, inner].ravel())
     keep = _thinned(labels, 0.7, rng)

@@ -53,7 +53,12 @@ def from_fonts(
 
 
 def _folded(glyphs: Array) -> Array:
-    return np.array([label.upper() if label.islower() and len(label) == 1 and label != "ß" else label for label in GLYPHS])[glyphs]
+    return np.array(
+        [
+            label.upper() if label.islower() and len(label) == 1 and label != "ß" else label
+            for label in GLYPHS
+        ]
+    )[glyphs]
 
 
 def predict(model: Any, pictures: Array) -> Array:
@@ -61,6 +66,8 @@ def predict(model: Any, pictures: Array) -> Array:
     best = []
     with torch.no_grad():
         for start in range(0, len(pictures), 1024):
-            scores = model(torch.from_numpy(cut.from_bytes(pictures[start : start + 1024]))[:, None])
+            scores = model(
+                torch.from_numpy(cut.from_bytes(pictures[start : start + 1024]))[:, None]
+            )
             best.append(scores[:, : len(GLYPHS)].argmax(dim=1).numpy())
     return _folded(np.concatenate(best))

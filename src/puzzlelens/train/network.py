@@ -19,7 +19,15 @@ from puzzlelens.train.glyph_data import IGNORED, Examples
 
 FORMAT = 1
 # (channels, kernel, stride); the last two layers are dense ones, written as convolutions.
-LAYERS = ((32, 5, 2), (48, 3, 2), (64, 3, 1), (96, 3, 2), (96, 3, 1), (192, 4, 1), (sum(HEADS), 1, 1))
+LAYERS = (
+    (32, 5, 2),
+    (48, 3, 2),
+    (64, 3, 1),
+    (96, 3, 2),
+    (96, 3, 1),
+    (192, 4, 1),
+    (sum(HEADS), 1, 1),
+)
 BATCH = 256
 TURNED_SHARE = 0.1  # of a batch, shown sideways or upside down to teach orientation
 
@@ -36,7 +44,12 @@ def build(normalised: bool) -> Any:
 
 
 def fit(
-    network: Any, examples: Examples, steps: int, rate: float, seed: int, report: Callable[[str], None]
+    network: Any,
+    examples: Examples,
+    steps: int,
+    rate: float,
+    seed: int,
+    report: Callable[[str], None],
 ) -> None:
     rng = np.random.default_rng(seed)
     optimiser = torch.optim.AdamW(network.parameters(), rate, weight_decay=0.05, fused=True)
@@ -47,13 +60,19 @@ def fit(
         for group in optimiser.param_groups:
             group["lr"] = rate * min((step + 1) / (0.03 * steps + 1), 1, 1.5 * (1 - step / steps))
         if len(order) < BATCH:
-            order = rng.permutation(np.resize(np.arange(len(examples.pictures)), max(BATCH, len(examples.pictures))))
+            order = rng.permutation(
+                np.resize(np.arange(len(examples.pictures)), max(BATCH, len(examples.pictures)))
+            )
         chosen, order = order[:BATCH], order[BATCH:]
         crops, targets = _batch(examples.pictures[chosen], examples.targets[chosen], rng)
         with torch.autocast("cpu", torch.bfloat16, enabled=half_precision):
-            scores = network(torch.from_numpy(crops)[:, None].contiguous(memory_format=torch.channels_last))
+            scores = network(
+                torch.from_numpy(crops)[:, None].contiguous(memory_format=torch.channels_last)
+            )
         losses = (
-            nn.functional.cross_entropy(head, torch.from_numpy(target), reduction="sum", label_smoothing=0.002)
+            nn.functional.cross_entropy(
+                head, torch.from_numpy(target), reduction="sum", label_smoothing=0.002
+            )
             for head, target in zip(scores.float().split(list(HEADS), dim=1), targets, strict=True)
         )
         loss: Any = sum(w * each for w, each in zip((1, 1, 0.3, 0.5), losses, strict=True)) / BATCH
@@ -74,14 +93,18 @@ def _batch(pictures: Array, labels: Array, rng: np.random.Generator) -> tuple[Ar
     for start in range(0, len(crops) // 2, 16):
         top, left = rng.integers(3, size=2)
         padded = np.pad(crops[start : start + 16], ((0, 0), (1, 1), (1, 1)), mode="edge")
-        crops[start : start + 16] = padded[:, top : top + cut.GLYPH_SIDE, left : left + cut.GLYPH_SIDE]
+        crops[start : start + 16] = padded[
+            :, top : top + cut.GLYPH_SIDE, left : left + cut.GLYPH_SIDE
+        ]
     glyph, accent, hand = labels.astype(np.int64).T.copy()
     # Upright crops are thinned to match the turned ones, so that no turn is favoured.
     turns = np.full(len(crops), IGNORED)
     each = round(len(crops) * TURNED_SHARE / 3)
     for quarters in range(4):
         part = slice(len(crops) - (quarters + 1) * each, len(crops) - quarters * each)
-        turns[part] = np.where(np.isin(glyph[part], [GLYPHS.index(BLANK), GLYPHS.index(JUNK)]), IGNORED, quarters)
+        turns[part] = np.where(
+            np.isin(glyph[part], [GLYPHS.index(BLANK), GLYPHS.index(JUNK)]), IGNORED, quarters
+        )
         if quarters:
             crops[part] = np.rot90(crops[part], quarters, axes=(1, 2))
             glyph[part] = accent[part] = hand[part] = IGNORED
@@ -101,15 +124,25 @@ def to_onnx(network: Any) -> bytes:
                 values = getattr(layer, part).detach().contiguous().numpy()
                 weights.append(numpy_helper.from_array(values, f"{name}.{part}"))
             inputs = [flow, f"{name}.weight", f"{name}.bias"]
-            nodes.append(helper.make_node("Conv", inputs, [name], strides=layer.stride, pads=layer.padding * 2))
+            nodes.append(
+                helper.make_node(
+                    "Conv", inputs, [name], strides=layer.stride, pads=layer.padding * 2
+                )
+            )
         elif isinstance(layer, nn.ReLU):
             nodes.append(helper.make_node("Relu", [flow], [name]))
         else:
             continue
         flow = name
     nodes.append(helper.make_node("Flatten", [flow], ["scores"]))
-    shapes: dict[str, list[str | int]] = {"crops": ["n", 1, cut.GLYPH_SIDE, cut.GLYPH_SIDE], "scores": ["n", sum(HEADS)]}
-    crops, scores = (helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, shape) for name, shape in shapes.items())
+    shapes: dict[str, list[str | int]] = {
+        "crops": ["n", 1, cut.GLYPH_SIDE, cut.GLYPH_SIDE],
+        "scores": ["n", sum(HEADS)],
+    }
+    crops, scores = (
+        helper.make_tensor_value_info(name, onnx.TensorProto.FLOAT, shape)
+        for name, shape in shapes.items()
+    )
     graph = helper.make_graph(nodes, "glyphs", [crops], [scores], weights)
     model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 17)], ir_version=8)
     helper.set_model_props(model, {"format": str(FORMAT)})

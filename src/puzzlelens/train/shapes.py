@@ -39,7 +39,9 @@ class Examples:
         symbols = [cut.symbol_in(patch) for patch in patches]
         # The cutter alone decides about a tile with nothing on it.
         kept = [i for i, symbol in enumerate(symbols) if labels[i] == EMPTY or not symbol.blank]
-        return cls(features([symbols[i] for i in kept]), np.array(labels)[kept], np.array(groups)[kept])
+        return cls(
+            features([symbols[i] for i in kept]), np.array(labels)[kept], np.array(groups)[kept]
+        )
 
     def __getitem__(self, chosen: Array) -> Examples:
         return Examples(self.described[chosen], self.labels[chosen], self.groups[chosen])
@@ -67,12 +69,23 @@ def synthesise(fonts: Sequence[Font], themes: int, seed: int) -> Examples:
     rng = np.random.default_rng(seed)
     patches, labels, groups = [], [], []
     for number in range(themes):
-        names = [*OUTLINES, ASKED, ASKED, "icon-1", "icon-2", str(rng.choice(list(CHARACTERS))), EMPTY, EMPTY]
+        names = [
+            *OUTLINES,
+            ASKED,
+            ASKED,
+            "icon-1",
+            "icon-2",
+            str(rng.choice(list(CHARACTERS))),
+            EMPTY,
+            EMPTY,
+        ]
         names = rng.permutation(names).tolist()
         theme = Theme.random(rng)
         screen = screenshot(Reading.of(np.reshape(names, (4, 4)).tolist()), theme, rng, fonts)
         page = Page.of(screen.picture)
-        for name, patch in zip(names, cut.tile_patches(page.colour, _lattice(page, screen)), strict=True):
+        for name, patch in zip(
+            names, cut.tile_patches(page.colour, _lattice(page, screen)), strict=True
+        ):
             if name == EMPTY and theme.placeholder:
                 continue  # a placeholder is known by being in every empty cell, not by its shape
             patches.append(patch)
@@ -81,7 +94,9 @@ def synthesise(fonts: Sequence[Font], themes: int, seed: int) -> Examples:
     return Examples.of(patches, labels, groups)
 
 
-def tune(examples: Examples, always: int, seed: int, report: Callable[[str], None]) -> dict[str, float]:
+def tune(
+    examples: Examples, always: int, seed: int, report: Callable[[str], None]
+) -> dict[str, float]:
     """The best C and gamma, by cross-validation on a sample that holds the last `always` examples."""
     order = np.random.default_rng(seed).permutation(len(examples.labels))
     sample = examples[order[np.argsort(order < len(order) - always, kind="stable")][:MOST_TUNED]]
