@@ -1,1 +1,64 @@
+"""Read and solve grid puzzles from pictures, offline.
+
+The names in `__all__` are the public API. Each is imported on first use, to keep start-up short.
+"""
+
+from __future__ import annotations
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
 __version__ = "0.1.0"
+
+if TYPE_CHECKING:
+    from puzzlelens.book.hunt import hunt
+    from puzzlelens.book.report import HuntReport
+    from puzzlelens.errors import InputError
+    from puzzlelens.make.book import generate
+    from puzzlelens.make.examples import example
+    from puzzlelens.make.practice import practice
+    from puzzlelens.result import Result
+    from puzzlelens.solving import read_words, solve, solve_each
+    from puzzlelens.training.collecting import collect
+    from puzzlelens.training.models import train
+
+__all__ = [
+    "HuntReport",
+    "InputError",
+    "Result",
+    "collect",
+    "example",
+    "generate",
+    "hunt",
+    "practice",
+    "read_words",
+    "solve",
+    "solve_each",
+    "train",
+]
+
+_HOMES = {
+    "HuntReport": "book.report",
+    "InputError": "errors",
+    "Result": "result",
+    "collect": "training.collecting",
+    "example": "make.examples",
+    "generate": "make.book",
+    "hunt": "book.hunt",
+    "practice": "make.practice",
+    "read_words": "solving",
+    "solve": "solving",
+    "solve_each": "solving",
+    "train": "training.models",
+}
+
+if not TYPE_CHECKING:  # a type checker should see the names above and no others
+
+    def __getattr__(name: str) -> Any:
+        if name not in _HOMES:
+            raise AttributeError(f"module 'puzzlelens' has no attribute {name!r}")
+        return getattr(importlib.import_module(f"puzzlelens.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -20,6 +20,7 @@ class Page:
 
     grey: Array  # (height, width), uint8
     decode_colour: Callable[[], Array]
+    reduced: bool = False  # the file has more detail than this
 
     @cached_property
     def colour(self) -> Array:
@@ -27,11 +28,11 @@ class Page:
         return self.decode_colour()
 
     @classmethod
-    def of(cls, pixels: Array) -> Page:
+    def of(cls, pixels: Array, reduced: bool = False) -> Page:
         """Wrap a grey or RGB uint8 array."""
         if pixels.ndim == 2:
-            return cls(pixels, lambda: cv2.cvtColor(pixels, cv2.COLOR_GRAY2RGB))
-        return cls(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), lambda: pixels)
+            return cls(pixels, lambda: cv2.cvtColor(pixels, cv2.COLOR_GRAY2RGB), reduced)
+        return cls(cv2.cvtColor(pixels, cv2.COLOR_RGB2GRAY), lambda: pixels, reduced)
 
 
 @dataclass(frozen=True, eq=False)

@@ -60,10 +60,14 @@ class Scan:
 
 
 def scan(
-    page: Page, kinds: Sequence[Kind], models: Models, size: tuple[int, int] | None = None
+    page: Page,
+    kinds: Sequence[Kind],
+    models: Models,
+    size: tuple[int, int] | None = None,
+    thorough: bool = False,
 ) -> list[Scan]:
     """The puzzles of these kinds on the page, the main one first."""
-    looker = _Looker(page, kinds, models, size)
+    looker = _Looker(page, kinds, models, size, thorough)
     scans: list[Scan] = []
     first: tuple[View, ...] = (SCREEN, INK, PRINT) if _is_flat(page.grey) else (INK, PRINT, SCREEN)
     for view in (*first, *LATER_VIEWS) if min(page.grey.shape) >= 24 else ():
@@ -130,6 +134,7 @@ class _Looker:
     kinds: Sequence[Kind]
     models: Models
     size: tuple[int, int] | None
+    thorough: bool
 
     def look(self, view: View) -> Iterator[Scan]:
         found = self._letters(view) if isinstance(view, InkView) else self._boards(view)
@@ -145,7 +150,9 @@ class _Looker:
                 yield from self._letter_grid(lattice, view)
 
     def _letter_grid(self, lattice: Lattice, view: View) -> Iterator[Scan]:
-        grid = letter_grid.read_grid(self.page.grey, lattice, self.models.glyphs(), self.size)
+        grid = letter_grid.read_grid(
+            self.page.grey, lattice, self.models.glyphs(), self.size, self.thorough
+        )
         for kind in self._kinds("letters") if grid else ():
             assert grid is not None
             numbers = np.mean([symbol.isdigit() for symbol in grid.reading.filled().values()]) > 0.5

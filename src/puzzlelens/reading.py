@@ -39,6 +39,9 @@ class Reading:
     def __getitem__(self, cell: Cell) -> str:
         return self.grid[cell[0]][cell[1]]
 
+    def cells(self) -> list[Cell]:
+        return [(row, col) for row in range(self.shape[0]) for col in range(self.shape[1])]
+
     def filled(self) -> dict[Cell, str]:
         cells = ((r, c, s) for r, row in enumerate(self.grid) for c, s in enumerate(row))
         return {(r, c): symbol for r, c, symbol in cells if symbol != EMPTY}

@@ -83,4 +83,4 @@ def render(data: bytes, most_side: int) -> Page:
             bitmap.close()
         finally:
             document.close()
-    return Page.of(pixels)
+    return Page.of(pixels, reduced=True)

@@ -8,6 +8,7 @@ import math
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import IO
 
 import cv2
@@ -90,18 +91,18 @@ def _check_size(width: int, height: int) -> None:
 def decode(data: bytes, most_side: int) -> Page:
     """The picture, reduced by a whole factor until its longer side is at most `most_side`."""
 
-    def pixels(mode: str) -> Array:
+    def decoded(mode: str) -> Page:
         with _decoding():
             image = _open(io.BytesIO(data))
             _check_size(*image.size)
             halvings = min(3, max(0, math.ceil(math.log2(max(image.size) / most_side))))
             size = max(1, image.width >> halvings), max(1, image.height >> halvings)
             image.draft(mode, size)
-            return _pixels(image, most_side)
+            return Page.of(_pixels(image, most_side), halvings > 0)
 
     if format_of(data[:64]) != "Jpeg":
-        return Page.of(pixels("RGB"))
-    return Page(Page.of(pixels("L")).grey, lambda: Page.of(pixels("RGB")).colour)
+        return decoded("RGB")
+    return replace(decoded("L"), decode_colour=lambda: decoded("RGB").colour)
 
 
 def from_memory(picture: Image.Image | Array, most_side: int) -> Page:
@@ -110,7 +111,7 @@ def from_memory(picture: Image.Image | Array, most_side: int) -> Page:
         picture = _from_array(picture)
     with _decoding():
         _check_size(*picture.size)
-        return Page.of(_pixels(picture, most_side))
+        return Page.of(_pixels(picture, most_side), max(picture.size) > most_side)
 
 
 def _from_array(array: Array) -> Image.Image:

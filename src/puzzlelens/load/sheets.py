@@ -13,7 +13,7 @@ from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from functools import cache, partial
 from pathlib import Path, PurePosixPath
-from typing import IO, TypeAlias
+from typing import IO, Any, TypeAlias
 
 import numpy as np
 from PIL import Image
@@ -41,6 +41,13 @@ class Sheet:
     fetch: Callable[[], Content]  # raises InputError if the input cannot be opened
     fingerprint: Callable[[], str] | None = None  # where the content's own bytes will not do
 
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A copy for another process takes its content along."""
+        try:
+            return _held, (self.source, self.page, self.fetch())
+        except InputError as error:
+            return _failed, (self.source, str(error), self.page)
+
 
 def decode(content: Content, most_side: int = USUAL_SIDE) -> Page | str:
     """A picture, or typed text."""
@@ -63,10 +70,10 @@ def sheets_of(source: Source) -> Iterator[Sheet]:
     elif isinstance(source, bytes | bytearray | memoryview):
         yield from _file("<bytes>", partial(io.BytesIO, bytes(source)))
     elif isinstance(source, Image.Image | np.ndarray):
-        picture = source
-        yield Sheet("<picture>", 1, lambda: picture)
+        yield _held("<picture>", 1, source)
     elif hasattr(source, "read"):
-        data = source.read(limits.MAX_FILE_BYTES + 1)
+        whole = isinstance(source, io.BytesIO | io.StringIO)  # it may just have been written
+        data = source.getvalue() if whole else source.read(limits.MAX_FILE_BYTES + 1)
         data = data.encode(errors="replace") if isinstance(data, str) else data
         yield from _file(str(getattr(source, "name", "<stream>")), partial(io.BytesIO, data))
     elif isinstance(source, Iterable):
@@ -76,11 +83,15 @@ def sheets_of(source: Source) -> Iterator[Sheet]:
         raise TypeError(f"expected a path, bytes, a file, an image or an array, not {source!r}")
 
 
-def _failed(name: str, message: str) -> Sheet:
+def _held(name: str, page: int, content: Content) -> Sheet:
+    return Sheet(name, page, lambda: content)
+
+
+def _failed(name: str, message: str, page: int = 1) -> Sheet:
     def fetch() -> Content:
         raise InputError(message)
 
-    return Sheet(name, 1, fetch)
+    return Sheet(name, page, fetch)
 
 
 def _natural(name: str) -> list[list[tuple[int, str]]]:

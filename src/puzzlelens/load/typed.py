@@ -12,7 +12,7 @@ from collections.abc import Iterable
 from puzzlelens.alphabet import ASKED, EMPTY, capitals
 from puzzlelens.errors import InputError
 from puzzlelens.limits import MAX_GRID_SIDE, MAX_TEXT_BYTES, MAX_WORDS
-from puzzlelens.reading import Reading, counted
+from puzzlelens.reading import Reading, Word, counted
 
 _BARS = "|│┃║"
 _RULE = re.compile(r"[\s|:+*=\-–—\u2500-\u257f]+")
@@ -71,6 +71,20 @@ def checked_words(words: Iterable[str]) -> list[str]:
         if not any(char.isalnum() for char in word):
             raise InputError(f"The word {word!r} has no letters.")
     return checked
+
+
+def as_words(words: Iterable[str]) -> list[Word]:
+    """A lone string is one word, not a list of letters."""
+    return [Word(text) for text in checked_words([words] if isinstance(words, str) else words)]
+
+
+def as_grid(rows: Iterable[Iterable[str]], keep_zeros: bool) -> Reading:
+    grid = [
+        [_symbol(_tidy(str(cell)).strip() or EMPTY, keep_zeros) for cell in row] for row in rows
+    ]
+    if len({len(row) for row in grid}) != 1:
+        raise InputError("The rows of a grid must all be of one length.")
+    return Reading.of(grid)
 
 
 def parse_grids(text: str, keep_zeros: bool = False) -> list[Reading]:

@@ -33,13 +33,13 @@ class LetterGrid:
 
 
 def read_grid(
-    grey: Array, lattice: Lattice, network: Network, size: tuple[int, int] | None = None
+    grey: Array, lattice: Lattice, network: Network, size: tuple[int, int] | None, thorough: bool
 ) -> LetterGrid | None:
     """`size` is the (rows, cols) that the user says the grid has."""
     sample = spread(np.flatnonzero(lattice.seen), TURN_SAMPLE)
     scores = network(cut.letter_crops(grey, lattice, sample))
     found = (
-        _read_upright(grey, lattice.turned(turn), network, size)
+        _read_upright(grey, lattice.turned(turn), network, size, thorough)
         for turn in likely_turns(scores.turn)
     )
     best = None
@@ -52,13 +52,13 @@ def read_grid(
 
 
 def _read_upright(
-    grey: Array, lattice: Lattice, network: Network, size: tuple[int, int] | None
+    grey: Array, lattice: Lattice, network: Network, size: tuple[int, int] | None, thorough: bool
 ) -> LetterGrid | None:
     for _ in range(MOST_EXTENSIONS):
         wide = lattice.padded()
         crops = cut.letter_crops(grey, wide)
         crops[wide.clearance(grey).ravel() < 0.2 * wide.content] = 0
-        cells = letters.read_cells(crops, wide.seen.ravel(), network)
+        cells = letters.read_cells(crops, wide.seen.ravel(), network, thorough)
         belongs = cells.belongs.reshape(wide.shape)
         if belongs[wide.seen].mean() < 0.3:
             return None

@@ -89,8 +89,8 @@ def _expected(labels: Array) -> Array:
     return weights
 
 
-def read_cells(crops: Array, inside: Array, network: Network) -> Letters:
-    """`inside` marks the crops that are surely part of the grid."""
+def read_cells(crops: Array, inside: Array, network: Network, thorough: bool) -> Letters:
+    """`inside` marks the crops that are surely part of the grid; `thorough` takes no short cut."""
     chances = np.zeros((len(crops), len(SYMBOLS)), np.float32)
     inked = np.abs(crops[:, 9:23, 9:23]).max(axis=(1, 2)) > FAINTEST
     chances[~inked, BLANK_AT] = 1
@@ -102,7 +102,8 @@ def read_cells(crops: Array, inside: Array, network: Network) -> Letters:
     unread = inked.copy()
     unread[sample] = False
     labels = _trusted(chances, 0.9)
-    if 0 < len(set(labels[labels >= 0])) <= SMALL_ALPHABET and np.mean(labels[sample] >= 0) > 0.8:
+    few = 0 < len(set(labels[labels >= 0])) <= SMALL_ALPHABET
+    if few and not thorough and np.mean(labels[sample] >= 0) > 0.8:
         # With so few letters, plain twins of what the network has read need not go through it.
         twins = Likeness.among(vectors, labels).twins(vectors)
         plain = unread & (twins >= 0) & (crops[:, 9:23, 9:23].max(axis=(1, 2)) > 0.6)

@@ -4,8 +4,6 @@ from __future__ import annotations
 
 import os
 from dataclasses import dataclass
-from functools import lru_cache
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -76,12 +74,3 @@ def likely_turns(turn: Array) -> list[int]:
     votes = np.log(turn + 0.02).sum(axis=0)
     votes[0] += 2  # most pictures are upright
     return [int(-off % 4) for off in np.argsort(-votes) if votes[off] > votes.max() - 8]
-
-
-@lru_cache(maxsize=4)
-def _loaded(path: Path, _changed: int) -> Network:
-    return Network(path.read_bytes())
-
-
-def load(path: Path) -> Network:
-    return _loaded(path, path.stat().st_mtime_ns)

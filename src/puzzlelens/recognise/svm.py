@@ -4,11 +4,11 @@ from __future__ import annotations
 
 import io
 import zipfile
+import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
-from functools import cached_property, lru_cache
+from functools import cached_property
 from itertools import combinations
-from pathlib import Path
 
 import cv2
 import numpy as np
@@ -83,19 +83,14 @@ class Svm:
         np.savez_compressed(data, format=FORMAT, **arrays)
         return data.getvalue()
 
-
-@lru_cache(maxsize=4)
-def _loaded(path: Path, _changed: int) -> Svm:
-    try:
-        with path.open("rb") as stream, np.load(stream, allow_pickle=False) as stored:
-            known = stored["format"] == FORMAT
-            svm = Svm(*(stored[field.name] for field in fields(Svm))) if known else None
-    except (ValueError, KeyError, EOFError, TypeError, zipfile.BadZipFile):
-        raise InputError("The shape model is damaged; train it again.") from None
-    if svm is None:
-        raise InputError("The shape model is from a newer puzzlelens; upgrade to use it.")
-    return svm
-
-
-def load(path: Path) -> Svm:
-    return _loaded(path, path.stat().st_mtime_ns)
+    @classmethod
+    def from_bytes(cls, data: bytes) -> Svm:
+        try:
+            with np.load(io.BytesIO(data), allow_pickle=False) as stored:
+                known = stored["format"] == FORMAT
+                svm = cls(*(stored[field.name] for field in fields(cls))) if known else None
+        except (ValueError, KeyError, EOFError, TypeError, zipfile.BadZipFile, zlib.error):
+            raise InputError("The shape model is damaged; train it again.") from None
+        if svm is None:
+            raise InputError("The shape model is from a newer puzzlelens; upgrade to use it.")
+        return svm

@@ -9,11 +9,12 @@ import numpy as np
 import torch
 
 from puzzlelens import cut
-from puzzlelens.alphabet import GLYPHS
+from puzzlelens.alphabet import GLYPHS, capitals, glyph_and_accent
+from puzzlelens.errors import InputError
 from puzzlelens.geometry import Array
 from puzzlelens.synth.fonts import ICONS, Font
-from puzzlelens.train import network
-from puzzlelens.train.glyph_data import Examples, synthesise
+from puzzlelens.training import network
+from puzzlelens.training.glyph_data import Examples, synthesise
 
 # None of these is a clone of a family that is trained on.
 HELD_OUT = frozenset(
@@ -21,15 +22,19 @@ HELD_OUT = frozenset(
     oswald pt-serif work-sans""".split()  # noqa: SIM905
 )
 TEST_PAGES = 400
+REPLAY_PAGES = 120
+TUNING_STEPS = 150
 
 
 def from_fonts(
     fonts: Sequence[Font], pages: int, steps: int, seed: int, report: Callable[[str], None]
 ) -> tuple[bytes, dict[str, Any]]:
     """The network as ONNX, and its card."""
-    fonts = [font for font in fonts if font.family != ICONS and font.has("AEFOX123")]
+    fonts = _lettered(fonts)
     trained = [font for font in fonts if font.family not in HELD_OUT]
     held_out = [Font(), *(font for font in fonts if font.family in HELD_OUT)]
+    if not trained:
+        raise InputError("There are no fonts to train on; gather some with tools/fetch-fonts.")
     report(f"cutting {pages} synthetic pages in {len(trained)} fonts")
     examples = synthesise(trained, pages, seed)
     torch.manual_seed(seed)
@@ -52,22 +57,45 @@ def from_fonts(
     return network.to_onnx(model), card
 
 
+def onwards(
+    start: bytes, pictures: Array, labels: Sequence[str], fonts: Sequence[Font], seed: int
+) -> Any:
+    """The network tuned to a user's crops, among synthetic ones that keep it from forgetting."""
+    torch.manual_seed(seed)
+    model = network.from_onnx(start)
+    chances = _scores(model, pictures)
+    # A label's folder does not tell capitals from small letters, so the network's view decides.
+    cased = [
+        max(
+            {label, label.lower()},
+            key=lambda each: (row[glyph_and_accent(each)[0]], each),
+        )
+        for label, row in zip(labels, chances, strict=True)
+    ]
+    replay = synthesise(_lettered(fonts) or [Font()], REPLAY_PAGES, seed)
+    own = Examples.labelled(pictures, cased)
+    repeats = max(1, len(replay.pictures) // (3 * len(pictures)))
+    network.fit(
+        model, Examples.joined([replay, *[own] * repeats]), TUNING_STEPS, 2e-4, seed, lambda _: None
+    )
+    return model
+
+
+def _lettered(fonts: Sequence[Font]) -> list[Font]:
+    return [font for font in fonts if font.family != ICONS and font.has("AEFOX123")]
+
+
 def _folded(glyphs: Array) -> Array:
-    return np.array(
-        [
-            label.upper() if label.islower() and len(label) == 1 and label != "ß" else label
-            for label in GLYPHS
-        ]
-    )[glyphs]
+    return np.array([capitals(label) if len(label) == 1 else label for label in GLYPHS])[glyphs]
+
+
+def _scores(model: Any, pictures: Array) -> Array:
+    parts = np.array_split(pictures, 1 + len(pictures) // 1024)
+    with torch.no_grad():
+        scores = [model(torch.from_numpy(cut.from_bytes(part))[:, None]).numpy() for part in parts]
+    return np.concatenate(scores)[:, : len(GLYPHS)]
 
 
 def predict(model: Any, pictures: Array) -> Array:
     """The label of each stored crop, in capitals and without accents."""
-    best = []
-    with torch.no_grad():
-        for start in range(0, len(pictures), 1024):
-            scores = model(
-                torch.from_numpy(cut.from_bytes(pictures[start : start + 1024]))[:, None]
-            )
-            best.append(scores[:, : len(GLYPHS)].argmax(dim=1).numpy())
-    return _folded(np.concatenate(best))
+    return _folded(_scores(model, pictures).argmax(axis=1))

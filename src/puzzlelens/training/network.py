@@ -15,7 +15,7 @@ from torch import nn
 from puzzlelens import cut
 from puzzlelens.alphabet import BLANK, GLYPHS, HEADS, JUNK
 from puzzlelens.geometry import Array
-from puzzlelens.train.glyph_data import IGNORED, Examples
+from puzzlelens.training.glyph_data import IGNORED, Examples
 
 FORMAT = 1
 # (channels, kernel, stride); the last two layers are dense ones, written as convolutions.

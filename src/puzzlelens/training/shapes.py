@@ -22,7 +22,7 @@ from puzzlelens.recognise.svm import Svm, features
 from puzzlelens.synth.fonts import Font
 from puzzlelens.synth.screens import Screen, Theme, screenshot
 
-GRID = {"C": [1, 4, 16, 64], "gamma": [0.03, 0.08, 0.2, 0.5]}
+GRID = {"C": [4, 16, 64, 256], "gamma": [0.03, 0.08, 0.2, 0.5]}
 FOLDS = 3
 MOST_TUNED = 3000  # examples in the grid search
 CHARACTERS = "ABCDEFGHJKLMNRSTUVWYZ12345"  # none that is also a shape or like a ?
@@ -49,6 +49,15 @@ class Examples:
     def __add__(self, other: Examples) -> Examples:
         pairs = zip(vars(self).values(), vars(other).values(), strict=True)
         return Examples(*(np.concatenate(pair) for pair in pairs))
+
+
+def remembered(svm: Svm) -> Examples:
+    """A model's support vectors, which stand in for all that it was trained on."""
+    pairs = np.array(list(combinations(range(len(svm.labels)), 2)))
+    strongest = np.abs(svm.weights).argmax(axis=1)
+    second = svm.weights[np.arange(len(strongest)), strongest] < 0
+    groups = np.array([f"vector {index}" for index in range(len(strongest))])
+    return Examples(svm.vectors, svm.labels[pairs[strongest, second.astype(int)]], groups)
 
 
 def _lattice(page: Page, screen: Screen) -> Lattice:

@@ -1,0 +1,3 @@
+from puzzlelens.cli import main
+
+main()

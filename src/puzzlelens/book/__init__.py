@@ -1,0 +1,1 @@
+"""Many pages: fan-out, cache, page accounting, hints."""

@@ -1,0 +1,97 @@
+"""Spread pages over an executor, a few at a time, and outlive its workers."""
+
+from __future__ import annotations
+
+import os
+import queue
+import signal
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor, Future
+from types import TracebackType
+from typing import Any
+
+from puzzlelens.book.reader import Record
+from puzzlelens.load.sheets import Content
+
+Work = Callable[[Content], Record]
+DIED = "The worker that read this file died, twice; save a fresh or smaller copy of it."
+FOREIGN_WINDOW = 32  # pages in flight on an executor whose size we cannot know
+# Pages are the unit of parallel work, so threads within one only get in each other's way.
+ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1"
+)
+
+
+def _leave_interrupts_to_parent() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+
+
+def _own_pool(jobs: int) -> Any:
+    """Unlike multiprocessing, loky asks for no `if __name__ == "__main__"` in the caller."""
+    import loky
+
+    return loky.ProcessPoolExecutor(jobs, initializer=_leave_interrupts_to_parent, env=ONE_THREAD)
+
+
+def cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+class Workers:
+    """The caller's executor, or else a pool that starts on first need. One job needs neither."""
+
+    def __init__(self, executor: Executor | None, jobs: int) -> None:
+        self._given, self._jobs = executor, jobs
+        self._own: Any = None
+        self._window = max(FOREIGN_WINDOW, 2 * jobs) if executor else 3 * jobs
+
+    def __enter__(self) -> Workers:
+        return self
+
+    def __exit__(
+        self, kind: type[BaseException] | None, _: object, __: TracebackType | None
+    ) -> None:
+        if self._own:
+            self._own.shutdown(kill_workers=kind is not None)
+
+    def map(self, work: Work, tasks: Iterable[tuple[int, Content]]) -> Iterator[tuple[int, Record]]:
+        """Each task's number and record, in the order in which they finish."""
+        if not self._given and self._jobs == 1:
+            yield from ((number, work(content)) for number, content in tasks)
+            return
+        pending: dict[Future[Record], tuple[int, Content]] = {}
+        finished: queue.SimpleQueue[Future[Record]] = queue.SimpleQueue()
+
+        def next_finished() -> tuple[int, Record]:
+            number, content = pending.pop(future := finished.get())
+            failed = future.cancelled() or future.exception() is not None
+            return number, _alone(work, content) if failed else future.result()
+
+        try:
+            for task in tasks:
+                pending[future := self._submit(work, task[1])] = task
+                future.add_done_callback(finished.put)
+                while len(pending) >= self._window or not finished.empty():
+                    yield next_finished()
+            while pending:
+                yield next_finished()
+        finally:
+            for future in pending if self._given else ():
+                future.cancel()
+
+    def _submit(self, work: Work, content: Content) -> Future[Record]:
+        if executor := self._given or self._own:
+            try:
+                return executor.submit(work, content)
+            except RuntimeError:  # it is broken or shut down, so a pool of our own takes over
+                self._given = None
+        self._own = _own_pool(self._jobs)
+        future: Future[Record] = self._own.submit(work, content)
+        return future
+
+
+def _alone(work: Work, content: Content) -> Record:
+    """A dead worker fails every task in flight. Only the one that kills again is to blame."""
+    with _own_pool(1) as pool:
+        future = pool.submit(work, content)
+        return {"error": DIED} if future.exception() else dict(future.result())

@@ -1,0 +1,51 @@
+"""The command line. It uses the public API alone."""
+
+from __future__ import annotations
+
+import io
+import os
+import sys
+
+import click
+
+import puzzlelens
+from puzzlelens.cli import app, generate, hunt, learn, solve
+from puzzlelens.cli.common import BAD_INPUT, INTERRUPTED, examples, warn
+
+
+@click.group(
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    epilog=examples("solve photo.jpg --out solved.png", "hunt book/ --report fox.html", "app"),
+)
+@click.version_option(
+    puzzlelens.__version__, prog_name="puzzlelens", message="%(prog)s %(version)s"
+)
+def commands() -> None:
+    """Read and solve word searches, Gap Challenges and Sudoku from pictures, offline."""
+
+
+for command in (solve.solve, hunt.hunt, app.app, generate.generate, learn.collect, learn.train):
+    commands.add_command(command)
+
+
+def main() -> None:
+    # Pictures this small gain nothing from threads, whose start costs more than a whole answer.
+    for name in ("OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"):
+        os.environ.setdefault(name, "1")
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+    try:
+        code = commands.main(prog_name="puzzlelens", standalone_mode=False)
+    except click.Abort:
+        code = INTERRUPTED
+    except click.ClickException as error:
+        error.show()
+        code = BAD_INPUT
+    except puzzlelens.InputError as error:
+        warn(f"Error: {error}")
+        code = BAD_INPUT
+    except OSError as error:
+        warn(f"Error: {error.filename or 'the output'} cannot be used ({error.strerror or error}).")
+        code = BAD_INPUT
+    sys.exit(code)

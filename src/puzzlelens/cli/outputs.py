@@ -1,0 +1,81 @@
+"""Where a command's files go. They are written whole, and never over an input."""
+
+from __future__ import annotations
+
+import glob
+import io
+import os
+import re
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import puzzlelens
+from puzzlelens.files import write_whole
+
+if TYPE_CHECKING:
+    from PIL import Image
+
+    from puzzlelens import Result
+
+FORMATS = {
+    ".png": "PNG",
+    ".jpg": "JPEG",
+    ".jpeg": "JPEG",
+    ".webp": "WEBP",
+    ".bmp": "BMP",
+    ".tif": "TIFF",
+    ".tiff": "TIFF",
+    ".pdf": "PDF",
+}
+
+
+class Outputs:
+    def __init__(self, inputs: Sequence[str]) -> None:
+        patterns = [name.replace("[", "[[]") for name in inputs if not os.path.lexists(name)]
+        found = [*inputs, *(m for p in patterns for m in glob.glob(p, recursive=True))]
+        inside = (
+            os.path.join(top, name)
+            for each in found
+            for top, _, names in os.walk(each)
+            for name in names
+        )
+        self._inputs = {_identity(name) for name in (*found, *inside)} - {None}
+        self._names: set[str] = set()
+
+    def check(self, path: Path) -> None:
+        if _identity(path) in self._inputs:
+            raise puzzlelens.InputError(
+                f"{path} is an input, so it is not replaced; use another name."
+            )
+
+    def write(self, path: Path, data: bytes) -> None:
+        self.check(path)
+        try:
+            write_whole(path, data)
+        except OSError as error:
+            raise puzzlelens.InputError(f"{path} cannot be written ({error.strerror}).") from None
+
+    def write_picture(self, path: Path, picture: Image.Image) -> None:
+        data = io.BytesIO()
+        picture.save(data, FORMATS[path.suffix.lower()], quality=92, compress_level=3)
+        self.write(path, data.getvalue())
+
+    def name_for(self, result: Result) -> str:
+        """Made from the source's name, and not yet used in this run."""
+        stem = re.sub(r"[^\w.-]+", "_", Path(result.source).stem).strip("._-")[:80] or "puzzle"
+        name = stem = stem + (f"-p{result.page}" if result.page > 1 else "")
+        count = 1
+        while name.lower() in self._names:
+            count += 1
+            name = f"{stem}-{count}"
+        self._names.add(name.lower())
+        return name
+
+
+def _identity(path: str | Path) -> tuple[int, int] | None:
+    try:
+        status = os.stat(path)
+    except (OSError, ValueError):
+        return None
+    return status.st_dev, status.st_ino

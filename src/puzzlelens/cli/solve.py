@@ -1,0 +1,183 @@
+"""puzzlelens solve"""
+
+from __future__ import annotations
+
+import json
+import re
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import IO, TYPE_CHECKING
+
+import click
+
+import puzzlelens
+from puzzlelens.cli import common, text
+from puzzlelens.cli.outputs import FORMATS, Outputs
+
+if TYPE_CHECKING:
+    from puzzlelens import Result
+
+CODES = {"solved": common.DONE, "read": common.DONE, "error": common.BAD_INPUT}
+
+
+def _size(
+    _context: click.Context, _option: click.Parameter, value: str | None
+) -> tuple[int, int] | None:
+    if value is None:
+        return None
+    if not (found := re.fullmatch(r"(\d{1,3})(?:[xX](\d{1,3}))?", value)):
+        raise click.BadParameter("give rows and columns, as in 5 or 32x20")
+    return int(found[1]), int(found[2] or found[1])
+
+
+@click.command(
+    epilog=common.examples(
+        "solve screenshot.png --explain",
+        "solve photo.jpg --out solved.png",
+        "solve page.jpg --word FOX --json",
+    )
+)
+@common.inputs
+@common.kind
+@click.option("--word", "words", multiple=True, help="A word to find; repeat it for more.")
+@click.option("--words", "word_file", type=click.File("rb"), help="A file of words to find.")
+@click.option("--no-words", is_flag=True, help="Read the grid only, not the page's word list.")
+@click.option("--size", callback=_size, metavar="ROWSxCOLS", help="Look for this size only.")
+@click.option("--explain", is_flag=True, help="Give the reasoning.")
+@click.option("--hint", "hints", count=True, help="Give a hint, not the answer; repeat for more.")
+@click.option(
+    "--out", help="Draw the answer on the picture: a picture file, or a folder.", metavar="PATH"
+)
+@click.option(
+    "--debug",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="Save a picture of each stage here.",
+)
+@click.option(
+    "--reader",
+    type=click.Choice(["svm", "template", "geometry"]),
+    default="svm",
+    help="How Gap shapes are named.",
+)
+@common.model
+@common.as_json
+def solve(
+    inputs: Sequence[str],
+    kind: str | None,
+    words: Sequence[str],
+    word_file: IO[bytes] | None,
+    no_words: bool,
+    size: tuple[int, int] | None,
+    explain: bool,
+    hints: int,
+    out: str | None,
+    debug: Path | None,
+    reader: str,
+    model: Path | None,
+    as_json: bool,
+) -> int:
+    """Read and solve puzzles.
+
+    An INPUT is a picture, PDF, typed grid, folder or zip; - is standard input.
+    """
+    wanted = [*words, *(_listed(word_file) if word_file else ())]
+    outputs = Outputs([*inputs, *([word_file.name] if word_file else ())] if out or debug else ())
+    folder = _is_folder(out, outputs)
+    results = puzzlelens.solve_each(
+        inputs,
+        wanted or (() if no_words else None),
+        kind=kind,
+        size=size,
+        reader=reader,
+        model=model,
+    )
+    code, drawn, saved = common.DONE, 0, 0
+    for page in _by_page(results):
+        for result in page:
+            _print(result, explain, hints, as_json)
+            code = max(code, CODES.get(result.status, common.UNSETTLED))
+        try:
+            if out and page[0].kind:
+                path, name = Path(out), outputs.name_for(page[0])
+                if folder or drawn:
+                    path = (
+                        path / f"{name}-solved.png"
+                        if folder
+                        else path.with_stem(f"{path.stem}-{name}")
+                    )
+                _draw(page, explain, hints, outputs, path)
+                drawn += 1
+            for result in page if debug and page[0].status != "error" else ():
+                assert debug is not None
+                saved += _save_stages(
+                    result, outputs, debug / outputs.name_for(result) if saved else debug
+                )
+        except puzzlelens.InputError as error:
+            common.warn(f"{text.title(page[0])}: {error}")
+            code = common.BAD_INPUT
+    return code
+
+
+def _listed(file: IO[bytes]) -> list[str]:
+    try:
+        words = puzzlelens.read_words(file.read(2**21))
+    except puzzlelens.InputError as error:
+        raise puzzlelens.InputError(f"{file.name}: {error}") from None
+    if not words:
+        raise puzzlelens.InputError(f"{file.name} holds no words; put one on each line.")
+    return words
+
+
+def _is_folder(out: str | None, outputs: Outputs) -> bool:
+    if out is None:
+        return False
+    path = Path(out)
+    outputs.check(path)
+    if path.is_dir() or out.endswith(("/", "\\")) or not path.suffix:
+        return True
+    if path.suffix.lower() not in FORMATS:
+        raise click.BadParameter(f"use a folder or one of {', '.join(FORMATS)}", param_hint="--out")
+    return False
+
+
+def _by_page(results: Iterator[Result]) -> Iterator[list[Result]]:
+    page: list[Result] = []
+    for result in results:
+        page.append(result)
+        if len(page) == result.puzzles_on_page:
+            yield page
+            page = []
+
+
+def _print(result: Result, explain: bool, hints: int, as_json: bool) -> None:
+    for warning in result.warnings:
+        common.warn(f"{text.title(result)}: {warning}")
+    if as_json:
+        record = result.to_dict()
+        record |= {"explanation": result.explain()} if explain else {}
+        record |= {"hints": result.hints()[:hints]} if hints else {}
+        click.echo(json.dumps(record))
+    elif result.status == "error":
+        common.warn(f"{text.title(result)}: {result.message}")
+    else:
+        text.show(result, explain, hints or None)
+
+
+def _draw(page: list[Result], explain: bool, hints: int, outputs: Outputs, path: Path) -> None:
+    picture = None
+    for result in page:
+        steps = not hints and (explain or result.kind == "gap")
+        picture = result.overlay(hints=hints or None, explain=steps, onto=picture)
+    assert picture is not None
+    outputs.write_picture(path, picture)
+
+
+def _save_stages(result: Result, outputs: Outputs, folder: Path) -> bool:
+    try:
+        stages = result.xray().stages
+    except puzzlelens.InputError as error:
+        common.warn(f"{text.title(result)}: {error}")
+        return False
+    for number, (name, picture) in enumerate(stages.items(), 1):
+        outputs.write_picture(folder / f"{number}-{name}.png", picture)
+    return True

@@ -1,0 +1,1 @@
+"""Answers and readings -> pictures and HTML."""

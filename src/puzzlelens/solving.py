@@ -1,0 +1,113 @@
+"""Inputs -> Results, one page at a time."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cache, partial
+
+from puzzlelens import pipeline
+from puzzlelens.answer import Kind
+from puzzlelens.errors import InputError, cause_of
+from puzzlelens.geometry import Page
+from puzzlelens.kinds import KINDS, kind_of
+from puzzlelens.load import typed
+from puzzlelens.load.sheets import FULL_SIDE, Sheet, Source, decode, sheets_of
+from puzzlelens.reading import Word
+from puzzlelens.recognise.models import Models
+from puzzlelens.result import Origin, Puzzle, Result
+from puzzlelens.wordlist.lists import listed_words, page_lines
+
+NO_GRID = "No puzzle was found; show the whole grid, sharp and evenly lit, with a margin round it."
+
+
+def solve(
+    source: Source,
+    words: Iterable[str] | None = None,
+    *,
+    kind: str | None = None,
+    size: int | tuple[int, int] | None = None,
+    reader: str = "svm",
+    model: str | os.PathLike[str] | None = None,
+) -> list[Result]:
+    """Read and solve every puzzle in `source`.
+
+    A source is a path (picture, PDF, typed grid, folder or zip), bytes, an open file, a PIL image,
+    an RGB or grey array, a typed grid as a string, or a list of these. One that cannot be opened
+    gives a result with the status `error`. Without `words`, a word search's list is read from the
+    page; an empty list skips that.
+    """
+    return list(solve_each(source, words, kind=kind, size=size, reader=reader, model=model))
+
+
+def solve_each(
+    source: Source,
+    words: Iterable[str] | None = None,
+    *,
+    kind: str | None = None,
+    size: int | tuple[int, int] | None = None,
+    reader: str = "svm",
+    model: str | os.PathLike[str] | None = None,
+) -> Iterator[Result]:
+    """As `solve`, but each result comes as soon as its page is read."""
+    if kind is not None and kind not in KINDS:
+        raise InputError(f"There is no kind {kind!r}; use one of {', '.join(KINDS)}.")
+    shape = (size, size) if isinstance(size, int) else size and (size[0], size[1])
+    if shape and min(shape) < 2:
+        raise InputError("A grid has at least 2 rows and 2 columns.")
+    kinds = [KINDS[kind]] if kind else list(KINDS.values())
+    given = None if words is None else typed.as_words(words)
+    request = Request(kinds, Models.chosen(model, reader), shape, given)
+    return (result for sheet in sheets_of(source) for result in request.results(sheet))
+
+
+def read_words(data: bytes | str) -> list[str]:
+    """The words in a word list's text, or in its file's bytes, however it was saved."""
+    return typed.parse_words(data if isinstance(data, str) else typed.decode_text(data))
+
+
+@dataclass(frozen=True)
+class Request:
+    kinds: Sequence[Kind]
+    models: Models
+    size: tuple[int, int] | None = None
+    words: Sequence[Word] | None = None
+
+    def results(self, sheet: Sheet) -> list[Result]:
+        try:
+            content = sheet.fetch()
+            page = decode(content)
+            if isinstance(page, str):
+                return self._typed(sheet, page)
+            scans = pipeline.scan(page, self.kinds, self.models, self.size)
+            if page.reduced and scans and not scans[0].final:
+                larger = decode(content, FULL_SIDE)
+                assert isinstance(larger, Page)
+                again = pipeline.scan(larger, self.kinds, self.models, self.size)
+                if again and again[0].merit > scans[0].merit:
+                    page, scans = larger, again
+            return self._pictured(sheet, page, scans)
+        except Exception as error:  # whatever one input does, the others still get their results
+            return [Result(Origin(sheet), ("error", cause_of(error)))]
+
+    def _typed(self, sheet: Sheet, text: str) -> list[Result]:
+        return [
+            Result(Origin(sheet), Puzzle(kind_of(reading, self.kinds), reading, self.words or ()))
+            for reading in typed.parse_grids(
+                text, [kind.symbols for kind in self.kinds] == ["letters"]
+            )
+        ]
+
+    def _pictured(self, sheet: Sheet, page: Page, scans: Sequence[pipeline.Scan]) -> list[Result]:
+        lines = cache(partial(page_lines, page, [scan.lattice for scan in scans]))
+        results = []
+        for scan in scans:
+            words = self.words
+            if words is None and scan.kind.symbols == "letters":
+                words = listed_words(scan.reading, lines)
+            origin = Origin(
+                sheet, scan.printed_page, max(page.grey.shape), scan, self.models, len(scans)
+            )
+            results.append(Result(origin, Puzzle(scan.kind, scan.reading, words or ())))
+        return results or [Result(Origin(sheet, side=max(page.grey.shape)), ("no_grid", NO_GRID))]

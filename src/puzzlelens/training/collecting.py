@@ -1,0 +1,28 @@
+"""Cut a user's pictures into examples."""
+
+from __future__ import annotations
+
+import os
+
+from puzzlelens.errors import InputError
+from puzzlelens.load.sheets import Source
+from puzzlelens.result import Result
+from puzzlelens.solving import solve_each
+
+
+def collect(
+    source: Source,
+    folder: str | os.PathLike[str],
+    *,
+    kind: str | None = None,
+    model: str | os.PathLike[str] | None = None,
+) -> list[tuple[Result, int]]:
+    """Store each cell in a folder named for its label. Gives each result and its new examples."""
+    collected = []
+    for result in solve_each(source, (), kind=kind, model=model):
+        try:
+            count = result.save_examples(folder) if result.kind else 0
+        except InputError as error:
+            raise InputError(f"{result.source}: {error}") from None
+        collected.append((result, count))
+    return collected

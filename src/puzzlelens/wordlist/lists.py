@@ -1,0 +1,28 @@
+"""The words that a page lists for one of its grids."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from functools import partial
+
+from puzzlelens.geometry import Lattice, Page
+from puzzlelens.kinds.wordsearch import holds
+from puzzlelens.reading import Reading, Word
+from puzzlelens.solvers.words import Finder
+from puzzlelens.wordlist import ocr
+from puzzlelens.wordlist.pick import pick_words
+
+FEWEST_LETTERS = 5  # a grid of fewer different letters holds any scrap of text by chance
+
+
+def page_lines(page: Page, grids: Sequence[Lattice]) -> list[ocr.Line]:
+    return ocr.read_lines(ocr.straightened(page.colour, grids[0], grids))
+
+
+def listed_words(reading: Reading, lines: Callable[[], Sequence[ocr.Line]]) -> list[Word]:
+    letters = reading.filled()
+    sure = {letter for cell, letter in letters.items() if cell not in reading.doubts}
+    legible = len(reading.doubts) < 0.2 * len(letters)
+    if legible and len(sure) < FEWEST_LETTERS:
+        return []
+    return pick_words(lines(), partial(holds, Finder(reading)), legible)
