@@ -123,9 +123,13 @@ class Result:
         return [note.text for note in self._answer.hints()]
 
     def corrected(
-        self, grid: Iterable[Iterable[str]] | None = None, words: Iterable[str] | None = None
+        self,
+        grid: Iterable[Iterable[str]] | None = None,
+        words: Iterable[str] | None = None,
+        *,
+        checked: Iterable[Cell] = (),
     ) -> Result:
-        """Solved again with a person's grid or words. Cells that they changed are beyond doubt."""
+        """Solved again with a person's grid or words. Changed and `checked` cells are beyond doubt."""
         puzzle = self._found
         if not isinstance(puzzle, Puzzle):
             raise InputError("There is no grid to correct.")
@@ -136,7 +140,10 @@ class Result:
             )
             if edited.shape != shown.shape:
                 raise InputError("A corrected grid must keep its rows and columns.")
-            changes = {at: edited[at] for at in shown.cells() if edited[at] != shown[at]}
+            sure = set(checked)
+            changes = {
+                at: edited[at] for at in shown.cells() if edited[at] != shown[at] or at in sure
+            }
             reading = puzzle.reading.changed(changes).settled(changes)
             puzzle = Puzzle(kind_of(reading, [puzzle.kind]), reading, puzzle.words)
         if words is not None:
@@ -171,15 +178,18 @@ class Result:
             pixels = overlay.draw(pixels, lattice, answer, notes)
         return Image.fromarray(pixels)
 
-    def xray(self) -> XRay:
-        """Each stage of the reading as a picture, and each cell as the model saw it."""
+    def xray(self, reader: str | None = None) -> XRay:
+        """Each stage of the reading as a picture, and each cell as the model, or `reader`, sees it."""
         from puzzlelens.present import xray
 
         if not self._origin.side:
             raise InputError(
                 self.message if self.status == "error" else "A typed grid has no picture."
             )
-        return xray.of(self._origin.page(), self._origin.scan, self._origin.models)
+        models = self._origin.models
+        return xray.of(
+            self._origin.page(), self._origin.scan, replace(models, reader=reader or models.reader)
+        )
 
     def save_examples(
         self, folder: str | os.PathLike[str], cells: Iterable[Cell] | None = None

@@ -20,10 +20,11 @@ SETTINGS = {
     "global.developmentMode": "false",
     "runner.magicEnabled": "false",
     "server.fileWatcherType": "none",
-    "server.maxUploadSize": "512",
+    "server.maxMessageSize": "300",
+    "server.maxUploadSize": "500",
     "server.showEmailPrompt": "false",
-    "theme.primaryColor": "#e2571b",
-    "theme.baseRadius": "0.6rem",
+    "theme.dark.primaryColor": "#e2571b",
+    "theme.light.primaryColor": "#d24a10",
 }
 
 
@@ -47,8 +48,8 @@ def app(port: int | None, host: str, examples: str, model: Path | None) -> None:
     from streamlit import net_util
     from streamlit.web import cli
 
-    # Streamlit asks the internet for this machine's address, to print it and to check origins.
-    net_util.get_external_ip = lambda: None
+    # Streamlit would go online to learn this machine's addresses, to print it and to check origins.
+    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
     os.environ["PUZZLELENS_EXAMPLES"] = os.path.abspath(examples)
     os.environ["PUZZLELENS_MODEL"] = os.path.abspath(model) if model else ""
     settings = SETTINGS | {"server.address": host} | ({"server.port": str(port)} if port else {})

@@ -96,22 +96,15 @@ def solve(
         for result in page:
             _print(result, explain, hints, as_json)
             code = max(code, CODES.get(result.status, common.UNSETTLED))
+        name = outputs.name_for(page[0])
         try:
             if out and page[0].kind:
-                path, name = Path(out), outputs.name_for(page[0])
-                if folder or drawn:
-                    path = (
-                        path / f"{name}-solved.png"
-                        if folder
-                        else path.with_stem(f"{path.stem}-{name}")
-                    )
+                path = Path(out, f"{name}-solved.png") if folder else Path(out)
+                path = path.with_stem(f"{path.stem}-{name}") if drawn and not folder else path
                 _draw(page, explain, hints, outputs, path)
                 drawn += 1
-            for result in page if debug and page[0].status != "error" else ():
-                assert debug is not None
-                saved += _save_stages(
-                    result, outputs, debug / outputs.name_for(result) if saved else debug
-                )
+            if debug and page[0].status != "error":
+                saved += _save_stages(page[0], outputs, debug / name if saved else debug)
         except puzzlelens.InputError as error:
             common.warn(f"{text.title(page[0])}: {error}")
             code = common.BAD_INPUT

@@ -158,11 +158,12 @@ def _is_title(number: int, lines: dict[int, str], rows: dict[int, list[str]]) ->
         return wordy, wordy and len(runs) > 1, bool(re.search(r"[:#!]", line))
 
     line, width = lines[number], Counter(len(rows[other]) for other in body).most_common(1)[0][0]
-    if not re.search(r"[^\W\d_]", line):
+    if not re.search(r"[^\W\d_]", line) or len(rows[number]) == width == len(rows):
         return False
-    if not any(EMPTY in rows[number] and ASKED in rows[other] for other in rows):
-        if all(habits(line) != habits(lines[other]) for other in body) and any(habits(line)):
-            return True
+    if any(ASKED in rows[other] for other in body) or ASKED in rows[number]:
+        return len(rows) > width  # a Gap board is square
+    if all(habits(line) != habits(lines[other]) for other in body) and any(habits(line)):
+        return True
     set_apart = body[0] > number + 1 and body[1] == body[0] + 1
     other_case = line not in (line.upper(), line.lower())
     gap = abs(len(rows[number]) - width)
@@ -179,8 +180,8 @@ def _rectangle(rows: dict[int, list[str]]) -> list[list[str]]:
     for number, row in rows.items():
         if len(row) != width:
             raise InputError(
-                f"Line {number} has {counted(len(row), 'cell')} where the others have {width};"
-                " use . for an empty cell."
+                f"Line {number} of the typed grid has {counted(len(row), 'cell')} where the others"
+                f" have {width}; use . for an empty cell."
             )
     if max(width, len(rows)) > MAX_GRID_SIDE:
         raise InputError(

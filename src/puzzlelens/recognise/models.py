@@ -34,11 +34,13 @@ class Models:
     own_glyphs: bytes | None = field(default=None, repr=False)
     own_shapes: bytes | None = field(default=None, repr=False)
 
+    def __post_init__(self) -> None:
+        if self.reader not in READERS:
+            raise InputError(f"There is no reader {self.reader!r}; use {', '.join(READERS)}.")
+
     @classmethod
     def chosen(cls, folder: str | os.PathLike[str] | None, reader: str = "svm") -> Models:
         """A folder need hold only the model that was retrained."""
-        if reader not in READERS:
-            raise InputError(f"There is no reader {reader!r}; use one of {', '.join(READERS)}.")
         if folder is None:
             return cls(reader)
         paths = (Path(folder, name) for name in (GLYPH_FILE, SHAPE_FILE))

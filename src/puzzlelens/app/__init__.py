@@ -1,0 +1,1 @@
+"""The Streamlit app. It uses the public API alone."""
