@@ -12,8 +12,9 @@ from functools import partial
 
 import numpy as np
 
+from puzzlelens.alphabet import ASKED, EMPTY
 from puzzlelens.answer import Kind
-from puzzlelens.find.boards import square_boards
+from puzzlelens.find.boards import moved_back, square_boards
 from puzzlelens.find.loose import loose_symbols
 from puzzlelens.find.marks import InkView, letter_lattices
 from puzzlelens.find.rulings import ruled_lattices
@@ -35,9 +36,11 @@ LATER_VIEWS: tuple[View, ...] = (
     InkView(erase_rules=True),
     TileView(900, False, (3, 5, 8, 14), blur=1.3),
     TileView(1000, True, (3, 6, 14), blur=1.5),
+    TileView(700, False, (5, 12, 30), bridge=9),
     InkView(1600, level=0.6),
     InkView(500, blur=1, floor=0.12),
     InkView(1400, light_ink=True, level=0.6, erase_rules=True),
+    TileView(460, False, (2, 3, 4, 6, 10), blur=1.1),
     TileView(420, True, (3, 6, 12), blur=0.8),
 )
 MOST_LATTICES = 8  # of one view
@@ -170,8 +173,8 @@ class _Looker:
                 return
 
     def _boards(self, view: TileView) -> Iterator[Scan]:
-        shapes = [] if view.printed else self._kinds("shapes")
-        if not (shapes or self._kinds("digits") or view.printed):
+        shapes = [] if view is PRINT else self._kinds("shapes")
+        if not (shapes or self._kinds("digits") or view is PRINT):
             return
         strength = border_strength(self.page, view)
         factor = max(self.page.grey.shape) / max(strength.shape)
@@ -209,14 +212,29 @@ class _Looker:
         return square_boards(self.page.grey, lattice, sizes)
 
     def _shape_board(self, lattice: Lattice, view: View, kind: Kind) -> Iterator[Scan]:
-        colour = self.page.colour
         for board in self._squares(lattice, kind):
-            around = partial(loose_symbols, colour, board.lattice)
-            read = shape_board.read_board(
-                colour, board, self.models.shapes(), self.models.glyphs, around
-            )
-            if read and kind.fits(read.reading):
-                yield _judged(kind, read.reading, read.lattice, read.confidence, view)
+            if found := self._shapes_on(board, view, kind):
+                yield self._without_bar(found, board, view) or found
+
+    def _shapes_on(self, board: Board, view: View, kind: Kind) -> Scan | None:
+        colour, models = self.page.colour, self.models
+        around = partial(loose_symbols, colour, board.lattice)
+        read = shape_board.read_board(colour, board, models.shapes(), models.glyphs, around)
+        if read and kind.fits(read.reading):
+            return _judged(kind, read.reading, read.lattice, read.confidence, view)
+        return None
+
+    def _without_bar(self, found: Scan, board: Board, view: View) -> Scan | None:
+        """A full last line may be the answer bar, if the board goes on at the other end."""
+        grid = np.array(found.reading.grid)
+        for axis in (0, 1) if len(found.reading.options) < len(grid) else ():
+            other = moved_back(board, axis)
+            in_frame = other.lattice.clearance(self.page.grey).min() > 0.25 * other.lattice.pitch
+            if in_frame and not {EMPTY, ASKED} & set(grid.take(-1, axis)):
+                moved = self._shapes_on(other, view, found.kind)
+                if moved and moved.final and set(np.take(moved.reading.grid, 0, axis)) != {EMPTY}:
+                    return replace(moved, merit=max(moved.merit, found.merit))
+        return None
 
     def _digit_board(self, lattice: Lattice, view: View, kind: Kind) -> Iterator[Scan]:
         for board in self._squares(lattice, kind):

@@ -12,13 +12,14 @@ from puzzlelens.cut.glyphs import (
     to_bytes,
 )
 from puzzlelens.cut.patches import cell_patches, sample, unbent
-from puzzlelens.cut.symbols import Symbol, symbol_in, tile_patches
+from puzzlelens.cut.symbols import Symbol, board_symbols, symbol_in, tile_patches
 
 __all__ = [
     "GLYPH_SIDE",
     "LETTER_VIEW",
     "Symbol",
     "as_ink",
+    "board_symbols",
     "cell_patches",
     "digit_crops",
     "from_bytes",

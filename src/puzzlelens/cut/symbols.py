@@ -20,6 +20,7 @@ SMALLEST = 0.07  # tiles across
 _Y, _X = (np.indices((PATCH, PATCH)) + 0.5) / PATCH - 0.5
 # Towards the corners, yet inside a tile whose corners are round.
 _RIM = np.flatnonzero((np.hypot(_X, _Y) > 0.39) & (np.hypot(_X, _Y) < 0.46))[::3]
+_EDGE = np.flatnonzero(np.abs(np.maximum(np.abs(_X), np.abs(_Y)) - 0.46) < 0.02)[::2]
 _PLANE = np.column_stack([np.ones(PATCH**2), _X.ravel(), _Y.ravel()]).astype(np.float32)
 _MIDDLE = np.s_[PATCH // 5 : -PATCH // 5, PATCH // 5 : -PATCH // 5]
 
@@ -37,12 +38,16 @@ class Symbol:
     def blank(self) -> bool:
         return self.size == 0
 
+    def clutter(self, contrast: float) -> float:
+        """The share of the tile's middle that differs from the background by this much."""
+        return float(np.mean(self.difference[_MIDDLE] > contrast))
+
     @cached_property
     def silhouette(self) -> Array:
         """`ink` with its holes filled."""
-        outlines, _ = cv2.findContours(
-            (self.ink > 0.45).view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE
-        )
+        # A low level, since a hairline outline is pale in places and must not leak.
+        mask = (self.ink > 0.25).view(np.uint8)
+        outlines, _ = cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_NONE)
         solid = np.zeros(self.ink.shape, np.uint8)
         cv2.drawContours(solid, outlines, -1, 1, cv2.FILLED)
         return np.maximum(self.ink, cv2.erode(solid, np.ones((3, 3), np.uint8)))
@@ -60,25 +65,43 @@ class Symbol:
 
 def tile_patches(colour: Array, lattice: Lattice) -> Array:
     share = min(0.97 * lattice.content / (lattice.pitches[0] * lattice.pitches[1]) ** 0.5, 0.92)
-    return cell_patches(colour, lattice, (share, share), PATCH)
+    # Square in pixels, since an oblong tile does not stretch its symbol.
+    wide, tall = (share * lattice.pitch / pitch for pitch in lattice.pitches)
+    return cell_patches(colour, lattice, (wide, tall), PATCH)
 
 
-def _difference(patch: Array) -> tuple[Array, float]:
+def _difference(patch: Array, ring: Array) -> tuple[Array, float]:
     """How far each pixel is from the background, which may be a gradient; and the noise in it."""
     pixels = patch.reshape(-1, 3).astype(np.float32)
-    rim = pixels[_RIM]
+    rim = pixels[ring]
     misses = np.abs(rim - np.median(rim, axis=0)).max(axis=1)
     noise = float(np.median(misses))
     calm = misses <= 2 * noise + 2
-    terms = _PLANE[_RIM[calm]]
+    terms = _PLANE[ring[calm]]
     slopes = np.linalg.solve(terms.T @ terms + np.diag([1e-3, 0.3, 0.3]), terms.T @ rim[calm])
     away = np.abs(pixels - _PLANE @ slopes.astype(np.float32)).T
-    noise = float(np.median(away.max(axis=0)[_RIM]))
+    noise = float(np.median(away.max(axis=0)[ring]))
     return np.maximum(np.maximum(away[0], away[1]), away[2]).reshape(PATCH, PATCH), noise
 
 
-def symbol_in(patch: Array) -> Symbol:
-    away, noise = _difference(patch)
+def board_symbols(patches: Array) -> list[Symbol]:
+    """A square may be so large that it passes for its tile's background; the other tiles tell."""
+    symbols = [symbol_in(patch) for patch in patches]
+    edges = np.median(patches.reshape(len(patches), -1, 3)[:, _EDGE[::4]], axis=1)
+    middles = np.median(patches[:, 16:-16:4, 16:-16:4], axis=(1, 2))
+    usual = np.median(np.vstack([middles, edges]), axis=0)
+    bold, odd, outside = (
+        np.abs(a - b).max(axis=1) for a, b in ((middles, edges), (middles, usual), (edges, usual))
+    )
+    for index in np.flatnonzero((bold > 45) & (outside < 0.5 * odd)):
+        if symbols[index].contrast < 0.6 * bold[index] or symbols[index].blank:
+            symbols[index] = symbol_in(patches[index], _EDGE)
+    return symbols
+
+
+def symbol_in(patch: Array, ring: Array = _RIM) -> Symbol:
+    """`ring` lists the pixels that show the background."""
+    away, noise = _difference(patch, ring)
     middle = away[_MIDDLE]
     contrast = float(np.partition(middle.ravel(), -8)[-8])
     empty = Symbol(

@@ -78,6 +78,20 @@ def _snapped(grey: Array, lattice: Lattice) -> Lattice:
     return lattice
 
 
+def _refitted(square: Lattice) -> Lattice:
+    spread = square.seen.any(axis=0).sum() > 1 and square.seen.any(axis=1).sum() > 1
+    if not spread or square.seen.sum() < 5:
+        return square
+    return smooth_lattice(square.centres, square.seen, square.content)
+
+
+def moved_back(board: Board, axis: int) -> Board:
+    """One row up, or one column left: where the board is if its last line is the answer bar."""
+    size, wide = board.lattice.shape[0], board.lattice.padded()
+    same, back = slice(1, size + 1), slice(0, size)
+    return Board(_refitted(wide.window(*((back, same) if axis == 0 else (same, back)))))
+
+
 def square_boards(grey: Array, found: Lattice, sizes: Sequence[int]) -> Iterator[Board]:
     """The squares of cells that this lattice may be part of, the likeliest first."""
     if max(found.shape) > LARGEST + 8 or min(found.shape) > LARGEST:
@@ -112,7 +126,9 @@ def square_boards(grey: Array, found: Lattice, sizes: Sequence[int]) -> Iterator
                 beside += [
                     np.s_[rows, c : c + 1] for c in range(left, right) if not col <= c < col + size
                 ]
-                square = replace(lattice.window(rows, cols), cut_off=not inside[rows, cols].all())
+                square = replace(
+                    _refitted(lattice.window(rows, cols)), cut_off=not inside[rows, cols].all()
+                )
                 if size >= 7 and not square.seen.all():
                     square = _snapped(grey, square)
                 yield Board(square, [lattice.window(*line) for line in beside])

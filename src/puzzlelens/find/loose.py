@@ -19,15 +19,16 @@ MOST = 60
 def loose_symbols(colour: Array, lattice: Lattice, contrast: float) -> list[Loose]:
     """`contrast` is that of the faintest symbol on the board, in grey levels."""
     last = lattice.shape[0] - 1
-    cols = np.arange(-REACH[0] - 0.5, last + 0.5 + REACH[0], 1 / CELL)
-    rows = np.arange(-REACH[1] - 0.5, last + 0.5 + REACH[2], 1 / CELL)
+    grain = lattice.pitch / np.array(lattice.pitches) / CELL  # (cols, rows) in a square pixel
+    cols = np.arange(-REACH[0] - 0.5, last + 0.5 + REACH[0], grain[0])
+    rows = np.arange(-REACH[1] - 0.5, last + 0.5 + REACH[2], grain[1])
     far = np.array(colour.shape[1::-1])
     xs, ys = (
         lattice.at(cols, cols * 0 + last / 2)[:, 0],
         lattice.at(rows * 0 + last / 2, rows)[:, 1],
     )
     cols, rows = cols[(xs > 0) & (xs < far[0])], rows[(ys > 0) & (ys < far[1])]
-    if min(len(cols), len(rows)) < CELL or max(len(cols), len(rows)) < (last + 1.5) * CELL:
+    if min(len(cols), len(rows)) < CELL or max(np.ptp(cols), np.ptp(rows)) < last + 1.5:
         return []
     around = cut.unbent(colour, lattice, cols, rows)
     edges = np.max(cv2.split(cv2.morphologyEx(around, cv2.MORPH_GRADIENT, np.ones((3, 3)))), axis=0)
@@ -37,7 +38,7 @@ def loose_symbols(colour: Array, lattice: Lattice, contrast: float) -> list[Loos
     boxes = np.vstack(
         [_boxes(edges > level) for level in (np.clip(0.4 * contrast, 8, 40), 60, 130)]
     )
-    places = np.array([cols[0], rows[0]]) + (boxes[:, :2] + boxes[:, 2:] / 2 - 0.5) / CELL
+    places = np.array([cols[0], rows[0]]) + (boxes[:, :2] + boxes[:, 2:] / 2 - 0.5) * grain
     sizes = (boxes[:, 2:].max(axis=1) - 2) / CELL
     chosen: list[int] = []
     for index in np.argsort(np.abs(places - last / 2).sum(axis=1), kind="stable"):
@@ -52,9 +53,9 @@ def loose_symbols(colour: Array, lattice: Lattice, contrast: float) -> list[Loos
     walls = np.where(inside & (sizes > 1.2 * sizes[:, None]), 0.97 * sizes, np.inf).min(axis=1)
     spans = np.minimum(np.maximum(walls, 1.3 * sizes), ROOM * sizes)
     centres = lattice.at(*places.T)
-    across, down = (lattice.at(*(places + step).T) - centres for step in np.eye(2) * 0.01)
+    across, down = (lattice.at(*(places + step).T) - centres for step in np.diag(grain))
     patches = cut.sample(
-        colour, centres, across * 100 * spans[:, None], down * 100 * spans[:, None], PATCH
+        colour, centres, across * CELL * spans[:, None], down * CELL * spans[:, None], PATCH
     )
     return [Loose(*each) for each in zip(places, sizes.tolist(), patches, strict=True)]
 

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
@@ -25,6 +25,7 @@ class TileView:
     printed: bool  # borders are dark lines in uneven light, rather than any change of colour
     levels: tuple[int, ...]  # grey levels of contrast, each tried in turn
     blur: float = 0.0  # pixels
+    bridge: int = 0  # pixels: gaps this long are closed, for dashed borders
 
 
 def border_strength(page: Page, view: TileView) -> Array:
@@ -45,7 +46,10 @@ def border_strength(page: Page, view: TileView) -> Array:
     red, green, blue = cv2.split(
         cv2.morphologyEx(small, cv2.MORPH_GRADIENT, np.ones((2, 2), np.uint8))
     )
-    return cv2.max(cv2.max(red, green), blue)
+    strength = cv2.max(cv2.max(red, green), blue)
+    if view.bridge:
+        strength = cv2.morphologyEx(cv2.dilate(strength, box(3)), cv2.MORPH_CLOSE, box(view.bridge))
+    return strength
 
 
 def _tiles(clear: Array) -> Iterator[tuple[float, float, float]]:
@@ -84,5 +88,13 @@ def tile_lattices(strength: Array, view: TileView) -> list[Lattice]:
         return []
     tiles = _outermost(np.array(found))
     growths = grow_all(tiles[:, :2], tiles[:, 2], spread=1.4, sparsest=2.2)
-    lattices = [g.lattice for g in growths if g.scatter < 0.08 and g.lattice.seen.mean() > 0.4]
+    # Seen cells keep their own centres, so that a board can be fitted without its answer bar.
+    lattices = [
+        replace(
+            g.lattice,
+            centres=np.where(g.lattice.seen[..., None], tiles[g.members, :2], g.lattice.centres),
+        )
+        for g in growths
+        if g.scatter < 0.08 and g.lattice.seen.mean() > 0.4
+    ]
     return sorted(lattices, key=lambda each: -each.area * each.seen.mean())

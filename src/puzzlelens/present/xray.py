@@ -100,10 +100,8 @@ def _glyph_cells(page: Page, scan: Scan) -> list[CellView]:
 
 def _shape_cells(page: Page, scan: Scan, models: Models) -> list[CellView]:
     views = []
-    for cell, patch in zip(
-        scan.reading.cells(), cut.tile_patches(page.colour, scan.lattice), strict=True
-    ):
-        symbol = cut.symbol_in(patch)
+    symbols = cut.board_symbols(cut.tile_patches(page.colour, scan.lattice))
+    for cell, symbol in zip(scan.reading.cells(), symbols, strict=True):
         chances = {EMPTY: 1.0} if symbol.blank else models.shapes()([symbol])[0]
         label = max(chances, key=lambda name: chances[name])
         measured = {} if symbol.blank else asdict(measures.measure(symbol))
@@ -113,7 +111,7 @@ def _shape_cells(page: Page, scan: Scan, models: Models) -> list[CellView]:
                 scan.reading[cell],
                 label,
                 chances[label],
-                Image.fromarray(patch),
+                Image.fromarray(symbol.patch),
                 Image.fromarray(np.rint(255 - 255 * symbol.ink).astype(np.uint8)),
                 {name: round(value, 2) for name, value in measured.items()},
                 None if symbol.blank else _heat(symbol),

@@ -46,7 +46,8 @@ def read_bar(
     pairs: dict[int, int] = {}
     merit = 0.0
     for members in _arrangements(places, sizes, kept, size):
-        matched = _matched(members, form, colour)
+        # A line with one thing for each symbol is very likely the bar, so it gets more room yet.
+        matched = _matched(members, form / (1.25 if len(members) == size else 1), colour)
         strangers = len(members) - len(matched)
         value = (
             len(matched)
@@ -103,6 +104,10 @@ def _arrangements(places: Array, sizes: Array, kept: list[int], size: int) -> li
             (i for i in like if abs(offsets[i][0]) < IN_LINE), key=lambda i: places[i, 1]
         )
         found += [row, column]
+        # Text or a button may happen to stand in line with the bar.
+        found += [
+            line[at : at + size] for line in (row, column) for at in range(len(line) - size + 1)
+        ]
         block = row
         while len(block) < size and len(row) > 1:
             left, right = places[block, 0].min() - IN_LINE, places[block, 0].max() + IN_LINE

@@ -18,6 +18,7 @@ ShapeReader = Callable[[Sequence[cut.Symbol]], list[dict[str, float]]]
 # Differences that count as 1: the most by which two prints of one symbol differ.
 FORM_APART = 0.27  # between unit vectors of soft ink
 COLOUR_APART = 20.0  # CIELAB
+HUE_APART = 16.0  # CIELAB
 SIZE_APART = 0.33  # log of the ratio
 LIGHTNESS_WEIGHT = 0.55  # thin strokes come out paler or darker as they fall on the pixels
 
@@ -76,6 +77,9 @@ class Differences:
         lab = cv2.cvtColor(rgb, cv2.COLOR_RGB2Lab)[0] * (LIGHTNESS_WEIGHT, 1, 1)
         chroma = np.hypot(lab[:, 1], lab[:, 2])
         colour = _apart(lab) / (COLOUR_APART * (0.7 + np.add.outer(chroma, chroma) / 250))
+        # Light and blur change a colour's strength, but hardly its hue: orange is not yellow.
+        hue = np.sqrt((_apart(lab[:, 1:]) ** 2 - np.subtract.outer(chroma, chroma) ** 2).clip(0))
+        colour = np.maximum(colour, hue / HUE_APART)
         sizes = np.log([symbol.size for symbol in symbols])
         return cls(form, colour, np.abs(sizes[:, None] - sizes) / SIZE_APART)
 

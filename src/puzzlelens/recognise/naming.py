@@ -10,11 +10,13 @@ import cv2
 import numpy as np
 
 from puzzlelens import cut
-from puzzlelens.alphabet import ASKED, EMPTY, GLYPHS, OTHER
+from puzzlelens.alphabet import ASKED, EMPTY, GLYPHS, OTHER, OUTLINES
 from puzzlelens.recognise.identity import Sighting, shape_of
 from puzzlelens.recognise.network import Network
 
 ICON = "icon"
+COMMON = OUTLINES[:5]
+CLOSE = 0.3  # odds, against the reader's choice, at which a common shape wins
 _HUES = {
     15: "red",
     42: "orange",
@@ -53,8 +55,20 @@ def characters(groups: Sequence[Sequence[Sighting]], network: Network) -> list[s
     return found
 
 
-def _bases(groups: Sequence[Sequence[Sighting]], network: Callable[[], Network]) -> list[str]:
+def base_names(groups: Sequence[Sequence[Sighting]], network: Callable[[], Network]) -> list[str]:
     shapes = [shape_of(group)[0] for group in groups]
+    for index, group in enumerate(groups):
+        # At a few pixels a hexagon is much like a circle, and boards with circles are far commoner.
+        votes = {
+            name: sum(s.names.get(name, 0) for s in group) for name in (shapes[index], *COMMON)
+        }
+        rival = max(COMMON, key=lambda name: votes[name])
+        if (
+            shapes[index] not in COMMON
+            and rival not in shapes
+            and votes[rival] > CLOSE * votes[shapes[index]]
+        ):
+            shapes[index] = rival
     bases = [ICON if shape in (OTHER, ASKED, EMPTY) else shape for shape in shapes]
     if bases.count(ICON) >= len(bases) / 2:
         read = characters(groups, network())
@@ -77,7 +91,7 @@ def _pointing(symbol: cut.Symbol) -> str:
 
 
 def names_for(groups: Sequence[Sequence[Sighting]], network: Callable[[], Network]) -> list[str]:
-    names = _bases(groups, network)
+    names = base_names(groups, network)
     symbols = [group[0].symbol for group in groups]
     tellers: list[Callable[[cut.Symbol], str]] = [
         colour_name,

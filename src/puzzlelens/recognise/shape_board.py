@@ -10,15 +10,16 @@ import numpy as np
 from puzzlelens import cut
 from puzzlelens.alphabet import ASKED, EMPTY
 from puzzlelens.geometry import Array, Board, Lattice, Loose
-from puzzlelens.reading import Reading
+from puzzlelens.reading import ANYTHING, Reading
 from puzzlelens.recognise import identity
 from puzzlelens.recognise.bar import read_bar
 from puzzlelens.recognise.identity import Differences, ShapeReader, Sighting, shape_of
-from puzzlelens.recognise.naming import names_for
+from puzzlelens.recognise.naming import base_names, names_for
 from puzzlelens.recognise.network import Network
 
 SURE = 0.9
 STANDS_OUT = 1.7  # times the next cell's difference from the usual
+MOST_CLUTTER = 0.08  # share of an empty tile's middle
 FAINT = 16  # grey levels: a symbol with less contrast may be a smudge
 Groups = list[list[int]]
 
@@ -39,7 +40,7 @@ def read_board(
 ) -> ShapeBoard | None:
     """`surroundings` finds the loose symbols that have at least a given contrast."""
     lattice, size = board.lattice, board.lattice.shape[0]
-    symbols = [cut.symbol_in(patch) for patch in cut.tile_patches(colour, lattice)]
+    symbols = cut.board_symbols(cut.tile_patches(colour, lattice))
     cells = [index for index, symbol in enumerate(symbols) if not symbol.blank]
     if len(cells) < 2:
         return None
@@ -54,7 +55,9 @@ def read_board(
     asked, caveat = _asked(colour, lattice, [cells[i] for i in marks], empty)
     if asked is None or not groups:
         return None
-    groups, distances = _at_most(size, groups, apart, clash)
+    groups = _split_at_clashes(size, groups, apart, clash)
+    bases = base_names([[seen[index] for index in group] for group in groups], network)
+    groups, distances = _at_most(size, _joined_by_name(groups, bases, apart, clash), apart, clash)
     members = [[seen[index] for index in group] for group in groups]
     contrast = min(group[0].symbol.contrast for group in members)
     share = lattice.content / lattice.pitch
@@ -71,6 +74,11 @@ def read_board(
             grid[cells[index]], confidence[cells[index]] = names[own], chances[names[own]]
             if chances[names[own]] < SURE:
                 doubts[divmod(cells[index], size)] = chances
+    usual = float(np.median([group[0].symbol.contrast for group in members]))
+    for index in empty:
+        # Something bold is there that the cutter could not lift off its tile.
+        if index not in (*cells, asked) and symbols[index].clutter(0.5 * usual) > MOST_CLUTTER:
+            confidence[index], doubts[divmod(index, size)] = 0.5, {EMPTY: 0.5, ANYTHING: 0.5}
     grid[asked] = ASKED
     lines = tuple(tuple(grid[start : start + size]) for start in range(0, size**2, size))
     reading = Reading(lines, doubts, options, caveat or _incomplete(colour, board))
@@ -90,11 +98,14 @@ def _marks_and_fillers(
         marks = [likeliest]
     weights = np.array([s.symbol.contrast * s.symbol.size for s in seen])
     others = [index for index in range(len(seen)) if index not in marks]
+    blanks += max(len(marks) - 1, 0)
     fillers = [
         i for group, shape in zip(groups, shapes, strict=True) if shape == EMPTY for i in group
     ]
     if others:
         usual = np.percentile(weights[others], 90)
+        # Only an outline of the whole tile, or something faint, is passed over on the reader's word.
+        fillers = [i for i in fillers if _is_frame(seen[i].symbol) or weights[i] < 0.4 * usual]
         fillers += [i for i in others if weights[i] < 0.1 * usual and seen[i].symbol.size < 0.25]
         weakest = [i for i in others if weights[i] < 1.6 * np.percentile(weights[others], 15)]
         # No symbol stands twice in a line, but a placeholder does, and leaves no cell blank.
@@ -105,6 +116,10 @@ def _marks_and_fillers(
             if len(group) ** 2 > len(seen) + blanks and not blanks and group[0] in others:
                 fillers += group
     return marks, sorted(set(fillers) - set(marks))
+
+
+def _is_frame(symbol: cut.Symbol) -> bool:
+    return symbol.size > 0.8 and symbol.hollow
 
 
 def _asked(
@@ -124,7 +139,9 @@ def _asked(
     # Light that falls unevenly moves a whole cell; a highlight is measured against the cell's rim.
     tint = np.median(whole.reshape(len(rivals), -1, 3), axis=1)
     local = np.abs(whole - tint[:, None, None]).max(axis=3).reshape(len(rivals), -1)
-    for measure in (oddness, np.sort(local, axis=1)[:, -60:].mean(axis=1)):
+    middles = whole[:, 5:-5, 5:-5].reshape(len(rivals), -1, 3)
+    boldness = np.ptp(middles, axis=1).max(axis=1)
+    for measure in (oddness, np.sort(local, axis=1)[:, -60:].mean(axis=1), boldness):
         measure = measure[: len(marks) or None]
         second, first = np.argsort(measure)[-2:]
         if measure[first] > STANDS_OUT * measure[second] + 4:
@@ -132,6 +149,40 @@ def _asked(
             return rivals[first], "" if marks else guess
     several = "Several cells show a ? and none stands out; check which one is asked for."
     return (marks[int(first)], several) if marks else (None, "")
+
+
+def _split_at_clashes(size: int, groups: Groups, apart: Differences, clash: Array) -> Groups:
+    """Two look-alikes in one line are two symbols, if the group falls cleanly into two."""
+    groups, overall = list(groups), apart.overall
+    for group in groups[:]:
+        if len(groups) < size and clash[np.ix_(group, group)].any():
+            halves = identity.merged([[index] for index in group], overall, np.inf, 2)
+            within = max(
+                overall[np.ix_(each, each)].max()
+                for each in (*halves, *groups)
+                if each is not group
+            )
+            lawful = not any(clash[np.ix_(half, half)].any() for half in halves)
+            if lawful and overall[np.ix_(*halves)].min() > max(0.45, 1.5 * within):
+                groups = [each for each in groups if each is not group] + halves
+    return groups
+
+
+def _joined_by_name(
+    groups: Groups, bases: Sequence[str], apart: Differences, clash: Array
+) -> Groups:
+    """Small print falls differently on the pixels, but a 2 is still a 2.
+
+    So it is with any icon, on a board where all the others have a colour of their own.
+    """
+    colourful = len(identity.merged(groups, apart.colour, 0.6)) >= max(3, len(groups) - 1)
+    limit = np.maximum.reduce([apart.form / 1.7, apart.colour / 1.3, apart.size]) + 100 * clash
+    joined = []
+    for base in dict.fromkeys(bases):
+        alike = [group for group, name in zip(groups, bases, strict=True) if name == base]
+        close = 1 if len(base) == 1 else 0.8 if colourful else 0
+        joined += identity.merged(alike, limit, close)
+    return joined
 
 
 def _at_most(size: int, groups: Groups, apart: Differences, clash: Array) -> tuple[Groups, Array]:
@@ -168,6 +219,7 @@ def _incomplete(colour: Array, board: Board) -> str:
     """Cells beside the square are the answer bar if they are all filled; else it is no square."""
     for line in board.beside:
         symbols = [cut.symbol_in(patch) for patch in cut.tile_patches(colour, line)]
-        if line.seen.mean() > 0.5 and sum(symbol.blank for symbol in symbols) > len(symbols) / 3:
+        blanks = np.array([symbol.blank for symbol in symbols]) & line.seen.ravel()
+        if line.seen.mean() > 0.5 and blanks.mean() > 0.3:
             return "The board is not square, so part of it may be cut off; show all of it."
     return ""

@@ -20,7 +20,7 @@ SIDE = 160  # pixels: icons are drawn large, then reduced
 AS_TEXT = {
     "circle": "●○⬤◯🔴🟢🔵🟡🟣⚪⚫⭕",
     "square": "■□◼◻🟥🟩🟦🟨⬜⬛",
-    "triangle": "▲△▼▽▶🔺🔻",
+    "triangle": "▲△▼▽🔺🔻",
     "cross": "✚✖✕➕❌+",
     "star": "★☆⭐🌟✦",
     "diamond": "◆◇♦🔷🔶🔹",
@@ -28,7 +28,7 @@ AS_TEXT = {
     "hexagon": "⬢⬡⬣",
     "heart": "♥♡❤💙💚💜",
     ASKED: "❓❔",
-    OTHER: "♠♣☂☎☾♪♫⚑⚡✈✿☁➜♞⚓🍎🍌🍇🍒🍓🐶🐱🐸🐟🦋🌙🔥💧🌵🌲🍀🚗🚀🎈🔑🔔👑💡🎁🌈🍄🐝🐢🥕🍍🎸",
+    OTHER: "♠♣☂☎☾♪♫⚑⚡✈✿☁➜♞⚓%&#@🍎🍌🍇🍒🍓🐶🐱🐸🐟🦋🌙🔥💧🌵🌲🍀🚗🚀🎈🔑🔔👑💡🎁🌈🍄🐝🐢🥕🍍🎸",
 }
 
 
@@ -36,7 +36,7 @@ def _outline(shape: str, rng: Rng) -> Array:
     ideal, odd = outlines.IDEAL[shape], rng.random() < 0.25
     match shape:
         case "cross":
-            return outlines.turned(outlines.cross(rng.uniform(0.1, 0.44)), odd * np.pi / 4)
+            return outlines.turned(outlines.cross(rng.uniform(0.05, 0.44)), odd * np.pi / 4)
         case "star":
             tips = int(rng.choice((4, 6))) if odd else 5
             return outlines.polygon(2 * tips, (1, rng.uniform(0.37, 0.42 if tips == 4 else 0.58)))
@@ -61,7 +61,7 @@ def _drawn(shape: str, hollow: bool, rng: Rng, plain: bool) -> Array:
         softness = rng.uniform(1, 11 if shape == "square" else 4 if shape == "cross" else 7)
         mask = cv2.GaussianBlur(np.pad(mask, 16), (0, 0), softness)[16:-16, 16:-16]
     depth = cv2.distanceTransform((mask > 127).astype(np.uint8), cv2.DIST_L2, 5)
-    stroke = SIDE * rng.uniform(0.06, 0.15) if hollow else SIDE
+    stroke = SIDE * rng.uniform(0.035, 0.15) if hollow else SIDE
     return np.asarray(255 * ((depth > 0) & (depth < stroke)), np.uint8)
 
 
@@ -103,8 +103,9 @@ def icon(
     label: str, colour: Array, hollow: bool, fonts: Sequence[Font], rng: Rng, plain: bool = False
 ) -> Array:
     """RGBA, cropped to the symbol. Some come from the icon fonts among `fonts`."""
-    symbol_fonts = [font for font in fonts if font.family == ICONS]
-    for _ in range(8 if symbol_fonts and (label == OTHER or rng.random() < 0.25) else 0):
+    symbol_fonts = [font for font in fonts if font.family in (ICONS, "dejavu-sans", "free-serif")]
+    symbol_fonts += [font for font in symbol_fonts if font.family == ICONS]
+    for _ in range(8 if symbol_fonts and (label == OTHER or rng.random() < 0.35) else 0):
         font, char = symbol_fonts[rng.integers(len(symbol_fonts))], rng.choice(list(AS_TEXT[label]))
         if font.path and "emoji" in font.path.name.lower():
             if (picture := _emoji(font, char)).size:
@@ -116,6 +117,9 @@ def icon(
         clutter.line(mask, rng.uniform(15, SIDE - 15, (5, 2)), 255, rng.uniform(12, 28))
         return _coloured(mask, colour)
     picture = _coloured(_drawn(label, hollow, rng, plain), colour)
+    if not plain and not hollow and rng.random() < 0.15:  # edged in another colour
+        depth = cv2.distanceTransform(np.pad(picture[..., 3], 1), cv2.DIST_L2, 3)[1:-1, 1:-1]
+        picture[depth < rng.uniform(4, 12), :3] = colour * 0.3 + rng.choice((0, 175))
     if not plain and rng.random() < 0.15:  # shaded from top to bottom
         shade = np.linspace(1.15, 0.7, len(picture))[:, None, None]
         picture[..., :3] = (picture[..., :3] * shade).clip(0, 255)

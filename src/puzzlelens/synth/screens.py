@@ -78,8 +78,9 @@ class _Painter:
             1 if theme.style == "round" else 0.2 if theme.plain else rng.uniform(0, 0.45)
         )
         self.symbol = self.half * (
-            1.25 if theme.plain else rng.uniform(0.7, 1.15 if theme.style == "round" else 1.45)
+            1.25 if theme.plain else rng.uniform(0.55, 1.15 if theme.style == "round" else 1.45)
         )
+        self.squash = 1.0 if theme.plain or rng.random() < 0.7 else rng.uniform(0.88, 1.12)
         self.width = rng.uniform(1, 3.4)
         self.accent = _hue(rng.random(), theme.dark, rng)
 
@@ -103,7 +104,9 @@ class _Painter:
 
     def paste(self, picture: Array, icon: Array, size: float, middle: Array) -> None:
         factor = size / max(icon.shape[:2])
-        small = cv2.resize(icon, None, fx=factor, fy=factor, interpolation=cv2.INTER_AREA)
+        small = cv2.resize(
+            icon, None, fx=factor, fy=factor * self.squash, interpolation=cv2.INTER_AREA
+        )
         left, top = np.rint(middle - np.array(small.shape[1::-1]) / 2)
         stamp(picture, small[..., 3], left, top, small[..., :3])
 

@@ -39,6 +39,8 @@ class Examples:
         symbols = [cut.symbol_in(patch) for patch in patches]
         # The cutter alone decides about a tile with nothing on it.
         kept = [i for i, symbol in enumerate(symbols) if labels[i] == EMPTY or not symbol.blank]
+        # A ? that was cut out as a solid blob would teach that circles and squares are ?s.
+        kept = [i for i in kept if labels[i] not in (ASKED, EMPTY) or not _is_blob(symbols[i])]
         return cls(
             features([symbols[i] for i in kept]), np.array(labels)[kept], np.array(groups)[kept]
         )
@@ -49,6 +51,12 @@ class Examples:
     def __add__(self, other: Examples) -> Examples:
         pairs = zip(vars(self).values(), vars(other).values(), strict=True)
         return Examples(*(np.concatenate(pair) for pair in pairs))
+
+
+def _is_blob(symbol: cut.Symbol) -> bool:
+    return bool(
+        symbol.silhouette.mean() > 0.42 and symbol.ink.sum() > 0.93 * symbol.silhouette.sum()
+    )
 
 
 def remembered(svm: Svm) -> Examples:
@@ -70,7 +78,7 @@ def _lattice(page: Page, screen: Screen) -> Lattice:
         for board in square_boards(page.grey, found.scaled(len(page.grey) / len(strength)), [size]):
             if np.abs(board.lattice.centres - truth.centres).max() < 0.2 * truth.pitch:
                 return board.lattice
-    return smooth_lattice(screen.centres, truth.seen, 0.85 * truth.pitch)
+    return smooth_lattice(screen.centres, truth.seen, 0.78 * truth.pitch)
 
 
 def synthesise(fonts: Sequence[Font], themes: int, seed: int) -> Examples:
