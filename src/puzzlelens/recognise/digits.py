@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from dataclasses import dataclass, replace
 
+import cv2
 import numpy as np
 
 from puzzlelens import cut
@@ -18,6 +19,8 @@ LEAST_CHANCE = 1e-4
 SOFTNESS = 0.85  # power applied to the network's chances: real print is harder than its training
 LEAST_DIGITS = 0.6  # share of the inked cells that must look like digits
 LEAST_GIVENS = 0.14  # share of the cells
+FEW_ENTRIES = 2  # so few handwritten digits may be odd print, and stay in doubt
+NOTE_HEIGHT = 0.55  # share of a given's height, below which a mark is a pencil note
 _COLUMNS = [GLYPHS.index(glyph) for glyph in (BLANK, *SYMBOLS[1:])]
 
 
@@ -41,13 +44,30 @@ def read_board(grey: Array, lattice: Lattice, network: Network) -> list[DigitBoa
     boards = []
     for turn in likely_turns(scores.turn[inked]):
         turned = lattice.turned(turn)
-        upright = network(cut.digit_crops(grey, turned)) if turn else scores
-        if board := _assembled(upright, turned):
+        upright = cut.digit_crops(grey, turned) if turn else crops
+        if board := _assembled(upright, network(upright) if turn else scores, turned):
             boards.append(board)
     return boards
 
 
-def _assembled(scores: Scores, lattice: Lattice) -> DigitBoard | None:
+def _height(crop: Array) -> int:
+    """Of the tallest mark within the cell's lines."""
+    inner = crop[4:-4, 5:-5]
+    _, _, stats, _ = cv2.connectedComponentsWithStats((inner > 0.4 * inner.max()).view(np.uint8))
+    return int(stats[1:, cv2.CC_STAT_HEIGHT].max(initial=0))
+
+
+def _without_notes(chances: Array, crops: Array) -> Array:
+    unclear = np.flatnonzero((chances.max(axis=1) < SURE) & (chances[:, 0] > 0.02))
+    given = np.flatnonzero(chances[:, 0] < 0.02)
+    if len(unclear) and len(given):
+        usual = np.median([_height(crops[index]) for index in given[:12]])
+        notes = [index for index in unclear if _height(crops[index]) < NOTE_HEIGHT * usual]
+        chances[notes, 1:] *= 0.01
+    return normalised(chances)
+
+
+def _assembled(crops: Array, scores: Scores, lattice: Lattice) -> DigitBoard | None:
     size = lattice.shape[0]
     chances = scores.glyph[:, _COLUMNS].astype(float)
     chances[:, 1] += scores.glyph[:, [GLYPHS.index("I"), GLYPHS.index("l")]].sum(axis=1)
@@ -60,7 +80,7 @@ def _assembled(scores: Scores, lattice: Lattice) -> DigitBoard | None:
     junk, other = scores.glyph[:, GLYPHS.index(JUNK)], (1 - chances.sum(axis=1)).clip(0)
     chances[:, 0] += 0.5 * junk
     chances = normalised(chances[:, : size + 1] + 0.004 * other[:, None]) ** SOFTNESS
-    chances, warnings, caveat = _without_handwriting(normalised(chances), scores.handwritten)
+    chances, warnings, caveat = _without_handwriting(_without_notes(normalised(chances), crops), scores.handwritten)
     confidence = chances.max(axis=1)
     grid = np.array(SYMBOLS)[chances.argmax(axis=1)].reshape(size, size)
     doubts = {
@@ -88,6 +108,8 @@ def _without_handwriting(chances: Array, hand: Array) -> tuple[Array, tuple[str,
     written_on = np.any(digit & (hand > 0.97) & (chances.max(axis=1) > 0.8))
     odds = hand / (1.001 - hand) * (0.5 if written_on else 0.01)
     entry = (odds / (1 + odds))[:, None]
+    if np.count_nonzero(digit & (entry[:, 0] > 0.5)) <= FEW_ENTRIES:
+        entry = np.minimum(entry, 0.85)
     chances = chances * (1 - entry) + entry * (np.arange(chances.shape[1]) == 0)
     left_out = int(np.count_nonzero(digit & (chances.argmax(axis=1) == 0)))
     warning = f"Left out as handwritten: {counted(left_out, 'digit')}."

@@ -8,13 +8,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from puzzlelens import cut
-from puzzlelens.alphabet import ASKED, EMPTY
+from puzzlelens.alphabet import ASKED, EMPTY, OUTLINES
 from puzzlelens.geometry import Array, Board, Lattice, Loose
 from puzzlelens.reading import ANYTHING, Reading
 from puzzlelens.recognise import identity
 from puzzlelens.recognise.bar import read_bar
 from puzzlelens.recognise.identity import Differences, ShapeReader, Sighting, shape_of
-from puzzlelens.recognise.naming import base_names, names_for
+from puzzlelens.recognise.naming import base_names, characters, names_for
 from puzzlelens.recognise.network import Network
 
 SURE = 0.9
@@ -64,6 +64,10 @@ def read_board(
     bar = read_bar(surroundings(contrast), members, size, share, reader)
     names = names_for(members + [[sighting] for sighting, group in bar if group is None], network)
     if len(groups) > size + 1 or (not marks and all(len(name) == 1 for name in names)):
+        return None
+    lettered = sum(name.split("-")[-1] not in OUTLINES for name in names) > len(names) / 2
+    # Among digits, a 2 or a 7 may pass for a ?, and a Sudoku for a Gap board.
+    if lettered and asked in cells and characters([[seen[cells.index(asked)]]], network())[0]:
         return None
     fresh = iter(names[len(groups) :])
     options = tuple(next(fresh) if group is None else names[group] for _, group in bar)
