@@ -26,7 +26,16 @@ def worsen(path, on_paper, rng):
         camera = Camera(rng.uniform(0.6, 0.9), jpeg=int(rng.integers(60, 90)))
     elif on_paper and fate < 0.7:
         zoom = 1500 / max(picture.shape)
-        camera = Camera(zoom, rng.normal(0, 7), 0.08, rng.uniform(0, 0.05), rng.uniform(0.1, 0.6), rng.uniform(0.6, 1.8), noise=3, jpeg=80)
+        camera = Camera(
+            zoom,
+            rng.normal(0, 7),
+            0.08,
+            rng.uniform(0, 0.05),
+            rng.uniform(0.1, 0.6),
+            rng.uniform(0.6, 1.8),
+            noise=3,
+            jpeg=80,
+        )
         frame = tuple(int(1.3 * zoom * side) for side in picture.shape[1::-1])
         picture = cv2.convertScaleAbs(picture, alpha=0.75, beta=20)
     elif fate < 0.3:
@@ -49,13 +58,19 @@ def main(kind, folder, count=200, first=0, fonts=None):
             if faces:
                 face = random.Random(seed).choice(faces)
                 data, truth["font"] = base64.b64encode(face.path.read_bytes()).decode(), face.family
-                html += f"<style>@font-face{{font-family:Chosen;src:url(data:;base64,{data})}}</style>"
-            page.set_viewport_size({"width": 420 if truth["frame"] == "phone" else 1366, "height": 860})
+                html += (
+                    f"<style>@font-face{{font-family:Chosen;src:url(data:;base64,{data})}}</style>"
+                )
+            page.set_viewport_size(
+                {"width": 420 if truth["frame"] == "phone" else 1366, "height": 860}
+            )
             page.set_content(html)
             page.evaluate("document.fonts.ready")
             if truth["frame"] not in ("window", "phone"):
                 box, slack = page.locator("." + truth["frame"]).bounding_box(), seed % 11
-                clip = {name: at + (-slack if name in "xy" else 2 * slack) for name, at in box.items()}
+                clip = {
+                    name: at + (-slack if name in "xy" else 2 * slack) for name, at in box.items()
+                }
             path = Path(folder, f"{seed:04}.png")
             page.screenshot(path=path, clip=clip, full_page=True)
             worsen(path, truth["frame"] == "sheet", np.random.default_rng(seed))

@@ -29,13 +29,22 @@ def themed(seed):
         look, text = [], grid[r][c].strip(".")
         for edge, index, step in (("right", c + 1, wide), ("bottom", r + 1, high)):
             if style == "tiles":
-                look.append(f"margin-{edge}:{3 if index % step else 8}px;border-radius:6px;background:{shade(88)}")
+                look.append(
+                    f"margin-{edge}:{3 if index % step else 8}px;border-radius:6px;background:{shade(88)}"
+                )
             elif index < size:
-                look.append(f"border-{edge}:" + (f"1px solid {thin}" if index % step else f"2px solid {ink}"))
-        if (style == "shaded boxes" and (r // high + c // wide) % 2) or (style == "selected" and chosen in (r, c)):
+                look.append(
+                    f"border-{edge}:"
+                    + (f"1px solid {thin}" if index % step else f"2px solid {ink}")
+                )
+        if (style == "shaded boxes" and (r // high + c // wide) % 2) or (
+            style == "selected" and chosen in (r, c)
+        ):
             look.append(f"background:{shade(72 if r == c and style == 'selected' else 86)}")
         if style == "notes" and not text and pick.random() < 0.5:
-            notes = "".join(f"<i>{n if pick.random() < 0.35 else '&nbsp;'}</i>" for n in range(1, 10))
+            notes = "".join(
+                f"<i>{n if pick.random() < 0.35 else '&nbsp;'}</i>" for n in range(1, 10)
+            )
             text = f"<div class=notes>{notes}</div>"
         cells.append(f'<div style="{";".join(look)}">{text}</div>')
     keys = "".join(f"<span>{n}</span>" for n in range(1, size + 1)) * (frame != "sheet")
@@ -49,4 +58,9 @@ body{{margin:0;display:grid;place-items:center;min-height:100vh;background:{pape
 span{{display:inline-block;width:{cell}px;text-align:center;font-size:{cell * 0.7}px}}
 </style><div class=sheet><h1 style="margin:0">Sudoku 1,204</h1><div>Medium · Mistakes 0/3 · 02:15</div>
 <div class=board>{"".join(cells)}</div><div>{keys}</div><div>Fill each row, column and box.</div></div>"""
-    return html, {"kind": "sudoku", "grid": ["".join(row) for row in grid], "style": style, "frame": frame}
+    return html, {
+        "kind": "sudoku",
+        "grid": ["".join(row) for row in grid],
+        "style": style,
+        "frame": frame,
+    }

@@ -10,7 +10,18 @@ from puzzlelens.synth import puzzles
 WORDS = """APPLE,RIVER,CASTLE,ICE CREAM,QUILT,JUNGLE,OWL,PIANO,VOLCANO,WIZARD,LION,TULIP,ORBIT,HONEY,FOX,
 KITE,MARBLE,NUTMEG,DRAGON,SEA HORSE,ZEBRA,YACHT,GUITAR,BRIDGE,CANDLE,EAGLE,IGLOO,MOON,SPIDER,TRAIN"""
 ACCENTED = ["NIÑO", "CAFÉ", "MÜDE", "AÇÃO", "BLÅ", "ÖL KANNE", "FÊTE"]
-CELLS = ["bare", "bare", "framed", "framed", "ruled", "ruled", "faint", "tiles", "round", "chequered"]
+CELLS = [
+    "bare",
+    "bare",
+    "framed",
+    "framed",
+    "ruled",
+    "ruled",
+    "faint",
+    "tiles",
+    "round",
+    "chequered",
+]
 
 
 def themed(seed):
@@ -19,8 +30,12 @@ def themed(seed):
     rows = pick.choice([5, 8, 10, 10, 12, 12, 15, 15, 18, 20, 26])
     cols = rows if pick.random() < 0.6 else max(5, rows + pick.randint(-5, 5))
     pool = WORDS.replace("\n", "").split(",") + ACCENTED * (pick.random() < 0.2)
-    words = pick.sample([w for w in pool if len(w) < min(rows, cols)], min(rows, cols, 16) * 3 // 4 - 1)
-    grid = puzzles.word_search((rows, cols), [letters_of(w) for w in words], np.random.default_rng(seed)).grid
+    words = pick.sample(
+        [w for w in pool if len(w) < min(rows, cols)], min(rows, cols, 16) * 3 // 4 - 1
+    )
+    grid = puzzles.word_search(
+        (rows, cols), [letters_of(w) for w in words], np.random.default_rng(seed)
+    ).grid
     frame, style = pick.choice(["sheet"] * 5 + ["board", "window", "phone"]), pick.choice(CELLS)
     dark = frame != "sheet" and pick.random() < 0.4
     hue, side = pick.randrange(360), (380 if frame == "phone" else pick.randint(450, 680))
@@ -35,14 +50,24 @@ def themed(seed):
         "tiles": f"background:{tile};border-radius:18%;border:2px solid {paper}",
         "round": f"border:1.5px solid {ink};border-radius:50%",
     }.get(style, "")
-    marked = {(r + i * d, c + i * e) for r, c, d, e in [(pick.randrange(rows), pick.randrange(cols), *pick.choice([(0, 1), (1, 0), (1, 1)])) for _ in range(4 * (pick.random() < 0.25))] for i in range(5)}
+    marked = {
+        (r + i * d, c + i * e)
+        for r, c, d, e in [
+            (pick.randrange(rows), pick.randrange(cols), *pick.choice([(0, 1), (1, 0), (1, 1)]))
+            for _ in range(4 * (pick.random() < 0.25))
+        ]
+        for i in range(5)
+    }
     cells = "".join(
         f'<div style="{f"background:hsl({c * 40} 80% {35 if dark else 72}%)" * ((r, c) in marked)}">{letter}</div>'
         for r, row in enumerate(grid)
         for c, letter in enumerate(row)
     )
     beside = frame != "phone" and pick.random() < 0.35
-    bullet, case = pick.choice(["", "", "", "• ", "☐ ", "{}. "]), pick.choice([str.upper, str.upper, str.lower, str.title])
+    bullet, case = (
+        pick.choice(["", "", "", "• ", "☐ ", "{}. "]),
+        pick.choice([str.upper, str.upper, str.lower, str.title]),
+    )
     items = [bullet.format(number) + case(word) for number, word in enumerate(words, 1)]
     listing = f'<div style="columns:{1 if beside else pick.randint(2, 4)};line-height:1.6;white-space:nowrap;{"" if beside else "width:100%"}">{"<br>".join(items)}</div>'
     if not beside and not bullet and pick.random() < 0.3:
@@ -58,5 +83,10 @@ text-transform:{"lowercase" if pick.random() < 0.2 else "none"};{f"border:3px so
 <div>Find and circle the words hidden in the grid.</div>
 <div style="display:flex;gap:{pick.choice([14, 30])}px;align-items:center;flex-direction:{pick.choice(["row", "row-reverse"] if beside else ["column", "column", "column-reverse"])}">
 <div class=board>{cells}</div>{listing}</div><small>© Puzzle Press, all rights reserved</small></div>"""
-    truth = {"kind": "wordsearch", "grid": ["".join(row) for row in grid], "style": style, "frame": frame}
+    truth = {
+        "kind": "wordsearch",
+        "grid": ["".join(row) for row in grid],
+        "style": style,
+        "frame": frame,
+    }
     return html, truth | {"words": words if frame != "board" else []}

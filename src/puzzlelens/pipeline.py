@@ -15,12 +15,13 @@ import numpy as np
 from puzzlelens.alphabet import ASKED, EMPTY
 from puzzlelens.answer import Kind
 from puzzlelens.find.boards import moved_back, square_boards
+from puzzlelens.find.lettering import lettered
 from puzzlelens.find.loose import loose_symbols
 from puzzlelens.find.marks import InkView, letter_lattices
 from puzzlelens.find.rulings import ruled_lattices
 from puzzlelens.find.tiles import TileView, border_strength, tile_lattices
 from puzzlelens.geometry import Array, Board, Lattice, Page
-from puzzlelens.reading import Reading
+from puzzlelens.reading import OTHER_SCRIPT, Reading
 from puzzlelens.recognise import digits, letter_grid, shape_board
 from puzzlelens.recognise.models import Models
 from puzzlelens.recognise.page_number import read_page_number
@@ -29,9 +30,11 @@ View = InkView | TileView
 INK = InkView()
 SCREEN = TileView(700, False, (2, 5, 12, 30))
 PRINT = TileView(640, True, (4, 9, 20), blur=1.0)
+FINE = TileView(2000, False, (2, 5, 12, 30))
+LETTERED = PRINT, FINE  # views whose cells may hold a word search
 LATER_VIEWS: tuple[View, ...] = (
     InkView(light_ink=True),
-    TileView(2000, False, (2, 5, 12, 30)),
+    FINE,
     InkView(blur=1.2, level=0.35),
     InkView(erase_rules=True),
     TileView(900, False, (3, 5, 8, 14), blur=1.3),
@@ -79,6 +82,8 @@ def scan(
             if found.merit > 1.004 * sum(rival.merit for rival in rivals):
                 scans = [other for other in scans if other not in rivals] + [found]
         scans = _in_order(scans)
+        if scans and scans[0].reading.caveat == OTHER_SCRIPT and view is FINE:
+            break  # no view will make it Latin
         if scans and all(each.final for each in scans):
             small = scans[0].kind.symbols == "letters" and scans[0].confidence.size <= SMALL_GRID
             if not small or view not in first[:-1]:
@@ -174,7 +179,7 @@ class _Looker:
 
     def _boards(self, view: TileView) -> Iterator[Scan]:
         shapes = [] if view is PRINT else self._kinds("shapes")
-        if not (shapes or self._kinds("digits") or view is PRINT):
+        if not (shapes or self._kinds("digits") or view in LETTERED):
             return
         strength = border_strength(self.page, view)
         factor = max(self.page.grey.shape) / max(strength.shape)
@@ -190,12 +195,12 @@ class _Looker:
                 ]
             if (
                 not readings
-                and view is PRINT
-                and lattice.seen.sum() > SMALL_GRID
+                and view in LETTERED
+                and lattice.seen.sum() >= 16
                 and self._kinds("letters")
             ):
                 # Letters that touch their ruling make no marks of their own.
-                readings += self._letter_grid(replace(lattice, content=0.58 * lattice.pitch), view)
+                readings += self._letter_grid(lettered(self.page.grey, lattice), view)
             done += [each.lattice for each in readings if each.final]
             yield from readings
 

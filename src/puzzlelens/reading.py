@@ -11,6 +11,7 @@ from puzzlelens.alphabet import EMPTY
 Cell = tuple[int, int]
 Grid = tuple[tuple[str, ...], ...]
 ANYTHING = "*"  # among a doubtful cell's chances: it is illegible
+OTHER_SCRIPT = "The letters look like another script, or are too blurred; only Latin ones are read."
 
 
 @dataclass(frozen=True)

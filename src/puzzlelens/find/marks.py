@@ -91,7 +91,7 @@ def letter_lattices(grey: Array, view: InkView) -> list[Lattice]:
     for growth in sorted(filter(_is_grid, growths), key=lambda each: -each.lattice.seen.sum()):
         if not any(growth.lattice.overlaps(other) for other in found):
             lattice = growth.lattice
-            size = _letter_size(marks, lattice, usable[growth.members])
+            size = _letter_size(marks, lattice, usable[growth.members]) - view.blur
             lattice = replace(lattice, content=size)
             found.append(
                 _centred_on_ink(marks, replace(lattice, cut_off=_meets_frame(marks, lattice)))

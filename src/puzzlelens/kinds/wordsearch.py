@@ -39,6 +39,12 @@ def _reconciled(reading: Reading, words: Sequence[Word]) -> tuple[Reading, list[
     for word, run in sorted(best, key=lambda pair: -pair[1].odds(finder.reading)):
         if finder.by_chance(run.letters) < NO_ACCIDENT * run.odds(reading):
             changes = run.differences(reading)
+            accented = zip(run.cells, run.letters, letters_of(word.text), strict=False)
+            changes |= {
+                cell: char
+                for cell, letter, char in accented
+                if char != letter == unaccented(char) and char in reading.doubts.get(cell, ())
+            }
             corrections += overruled(reading, changes, f"{word.text} is in the word list")
             reading = reading.changed(changes).settled(run.cells)
     return reading, corrections

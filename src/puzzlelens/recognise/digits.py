@@ -80,7 +80,9 @@ def _assembled(crops: Array, scores: Scores, lattice: Lattice) -> DigitBoard | N
     junk, other = scores.glyph[:, GLYPHS.index(JUNK)], (1 - chances.sum(axis=1)).clip(0)
     chances[:, 0] += 0.5 * junk
     chances = normalised(chances[:, : size + 1] + 0.004 * other[:, None]) ** SOFTNESS
-    chances, warnings, caveat = _without_handwriting(_without_notes(normalised(chances), crops), scores.handwritten)
+    chances, warnings, caveat = _without_handwriting(
+        _without_notes(normalised(chances), crops), scores.handwritten
+    )
     confidence = chances.max(axis=1)
     grid = np.array(SYMBOLS)[chances.argmax(axis=1)].reshape(size, size)
     doubts = {

@@ -2,20 +2,24 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import partial
 
+import cv2
 import numpy as np
 
 from puzzlelens import cut
 from puzzlelens.alphabet import EMPTY
 from puzzlelens.geometry import Array, Lattice
 from puzzlelens.limits import MAX_GRID_SIDE
-from puzzlelens.reading import ANYTHING, Cell, Reading
+from puzzlelens.reading import ANYTHING, OTHER_SCRIPT, Cell, Reading
 from puzzlelens.recognise import extent, letters
 from puzzlelens.recognise.letters import ASKED_AT, BLANK_AT, CHARACTERS, FOREIGN_AT, JUNK_AT
 from puzzlelens.recognise.network import Network, likely_turns, spread
 
 SURE = 0.9  # a cell read with less is doubtful
+SURE_AMONG_POOR = 0.97
 LEAST_CHANCE = 0.004  # of an alternative worth keeping
 TURN_SAMPLE = 24  # crops
 MOST_FOREIGN = 0.06  # share of the letters
@@ -58,7 +62,9 @@ def _read_upright(
         wide = lattice.padded()
         crops = cut.letter_crops(grey, wide)
         crops[wide.clearance(grey).ravel() < 0.2 * wide.content] = 0
-        cells = letters.read_cells(crops, wide.seen.ravel(), network, thorough)
+        cells = letters.read_cells(
+            crops, wide.seen.ravel(), network, partial(_recut, grey, wide), thorough
+        )
         belongs = cells.belongs.reshape(wide.shape)
         if belongs[wide.seen].mean() < 0.3:
             return None
@@ -74,21 +80,45 @@ def _read_upright(
         if not grew or max(lattice.shape) > MAX_GRID_SIDE:
             break
     chances = cells.chances.reshape(*wide.shape, -1)[rows, cols]
-    return _assembled(chances, lattice, ragged or grew)
+    clarity = cells.clarity.reshape(wide.shape)[rows, cols]
+    grid = _assembled(chances, clarity, lattice, ragged or grew)
+    # Letters cut as their own negative can be read, but less well, and so can a row go missing.
+    negative = crops[wide.seen.ravel(), 10:22, 10:22][::7].mean() < 0
+    return replace(grid, clean=False, letters=0.97 * grid.letters) if grid and negative else grid
 
 
-def _assembled(chances: Array, lattice: Lattice, ragged: bool) -> LetterGrid | None:
+def _recut(grey: Array, lattice: Lattice, cells: Array) -> Iterator[Array]:
+    """Smaller, larger, and in line with the neighbours, since a pen mark drags a centre aside."""
+    rows, cols = np.indices(lattice.shape)
+    yield cut.letter_crops(grey, replace(lattice, centres=lattice.at(cols, rows)), cells)
+    for zoom in (0.88, 1.13):
+        yield cut.letter_crops(grey, replace(lattice, content=zoom * lattice.content), cells)
+
+
+def _doubtful(confidence: Array, unread: Array) -> Array:
+    """Where many letters are poor the rest must be clearer, and so must those among unread ones."""
+    poor = np.count_nonzero((confidence < SURE) & ~unread) >= max(2, 0.015 * confidence.size)
+    nearby = cv2.boxFilter(unread.view(np.uint8), -1, (3, 3), normalize=False, borderType=0)
+    return np.asarray((confidence < (SURE_AMONG_POOR if poor else SURE)) | (nearby >= 3))
+
+
+def _assembled(chances: Array, clarity: Array, lattice: Lattice, ragged: bool) -> LetterGrid | None:
     characters = chances[..., :FOREIGN_AT]
     foreign, asked, junk, blank = (
         chances[..., at] for at in (FOREIGN_AT, ASKED_AT, JUNK_AT, BLANK_AT)
     )
     absent = blank + junk > 0.7
-    outside = extent.outside_shape(absent)
+    bare, outside = blank > 0.99, extent.outside_shape(absent)
     absent |= outside
     confidence = np.where(outside, 1, characters.max(axis=2))
+    if len(np.unique(characters.argmax(axis=2))) > letters.WIDE_ALPHABET:
+        # Among so many look-alikes, the page's word cannot make up for the network's.
+        confidence = np.where((clarity < 0.45) & ~outside, np.minimum(confidence, 0.89), confidence)
     grid = np.where(absent, EMPTY, np.array(CHARACTERS)[characters.argmax(axis=2)])
     doubts: dict[Cell, dict[str, float]] = {}
-    for row, col in np.argwhere(confidence < SURE).tolist():
+    for row, col in np.argwhere(
+        _doubtful(confidence, absent & ~outside & ~bare) & ~outside
+    ).tolist():
         odds = dict(zip(CHARACTERS, characters[row, col].tolist(), strict=True))
         odds[EMPTY] = float(blank[row, col])
         odds[ANYTHING] = float((blank + junk + foreign + asked)[row, col])
@@ -101,9 +131,7 @@ def _assembled(chances: Array, lattice: Lattice, ragged: bool) -> LetterGrid | N
         return None
     caveat = ""
     if foreign.sum() > max(MOST_FOREIGN * present, 1.5):
-        caveat = (
-            "The letters look like another script, or are too blurred; only Latin letters are read."
-        )
+        caveat = OTHER_SCRIPT
     elif lattice.cut_off:
         caveat = (
             "The edge of the picture cuts through the grid; take it again with a margin all round."
@@ -111,8 +139,12 @@ def _assembled(chances: Array, lattice: Lattice, ragged: bool) -> LetterGrid | N
     elif ragged:
         caveat = "A row or column at the edge is only partly legible, so the size is in doubt; retake it."
     reading = Reading(tuple(map(tuple, grid.tolist())), doubts, caveat=caveat)
+    lattice = replace(lattice, seen=lattice.seen | (~absent & outside.any()))
     clean = not caveat and len(doubts) <= 0.01 * present + 0.5
-    return LetterGrid(reading, lattice, confidence, read, clean)
+    murk = float((1 - clarity)[~absent].sum())
+    return LetterGrid(
+        reading, lattice, confidence, read - 0.3 * murk, clean and murk < 0.06 * present
+    )
 
 
 def _is_no_puzzle(grid: Array, legible: Array, absent: Array, lattice: Lattice) -> bool:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import string
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
 import numpy as np
@@ -19,12 +20,17 @@ FOREIGN_AT, ASKED_AT, JUNK_AT, BLANK_AT = range(len(CHARACTERS), len(SYMBOLS))
 FAINTEST = 0.2  # share of full ink, below which a crop is blank paper
 SAMPLE = 56  # crops that the network reads before the alphabet is judged
 SMALL_ALPHABET = 6  # letters
+WIDE_ALPHABET = 18  # letters
+STEADY = 0.98  # a cell read with less is looked at again
+MOST_RETRIED = 100  # cells
 OUT_OF_PLACE = 0.004  # weight of a digit among letters, or a small letter among capitals
 
 _UPPER, _LOWER, _DIGITS = (
     np.isin(GLYPHS, list(group)) for group in (alphabet.UPPER, alphabet.LOWER, string.digits)
 )
 _ACCENT_OF = np.array([alphabet.glyph_and_accent(symbol)[1] for symbol in SYMBOLS])
+_PLAIN = np.isin(SYMBOLS, list(string.ascii_uppercase))
+_FLANKS = slice(1, 8), slice(24, 31)
 _RARE = np.array([not symbol.isascii() for symbol in SYMBOLS])
 # What a glyph stands for on a page of capitals, of small letters, and of digits.
 _STAND_INS = (
@@ -59,6 +65,7 @@ _SAME_BASE = (_BASES[:, None] == _BASES).astype(np.float32)
 class Letters:
     chances: Array  # (n, len(SYMBOLS))
     belongs: Array  # (n,) bool: a letter like the page's others
+    clarity: Array  # (n,): the network's own chance for the chosen symbol, without the page's help
 
 
 def _page_style(scores: Scores) -> int:
@@ -83,14 +90,23 @@ def _expected(labels: Array) -> Array:
     # Good-Turing: letters met once tell how often a new one turns up.
     novel = (np.count_nonzero(counts == 1) + 0.3) * distinct / total / max(26 - distinct, 1)
     unmet = np.clip(novel, 0.01, 0.7) * np.where(_RARE, 0.1, 1)
+    if distinct > WIDE_ALPHABET:  # a letter that seems absent may be passing for another
+        unmet[_PLAIN] = 0.7
     elsewhere = counts - (labels[:, None] == np.arange(len(SYMBOLS)))
     weights = np.where(elsewhere > 0, 1, unmet).astype(np.float32)
     weights[:, FOREIGN_AT:] = 0.3, 0.02, 0.3, 1
     return weights
 
 
-def read_cells(crops: Array, inside: Array, network: Network, thorough: bool) -> Letters:
-    """`inside` marks the crops that are surely part of the grid; `thorough` takes no short cut."""
+def read_cells(
+    crops: Array,
+    inside: Array,
+    network: Network,
+    recut: Callable[[Array], Iterable[Array]],
+    thorough: bool,
+) -> Letters:
+    """`inside` marks the crops that are surely part of the grid, and `recut` cuts some of them in
+    other ways. A `thorough` reading takes no short cut."""
     chances = np.zeros((len(crops), len(SYMBOLS)), np.float32)
     inked = np.abs(crops[:, 9:23, 9:23]).max(axis=(1, 2)) > FAINTEST
     chances[~inked, BLANK_AT] = 1
@@ -110,14 +126,26 @@ def read_cells(crops: Array, inside: Array, network: Network, thorough: bool) ->
         chances[plain, twins[plain]] = 1
         unread &= ~plain
     chances[unread] = _chances(network(crops[unread]), style)
-    labels = np.where(inside, _trusted(chances, 0.8), -1)
-    likeness = Likeness.among(vectors, labels)
-    weights = _expected(labels)
-    weights[:, :FOREIGN_AT] *= likeness.support(FOREIGN_AT)
-    chances = normalised(chances * weights)
+    shaky = np.flatnonzero(inked & inside & (chances[:, :FOREIGN_AT].max(axis=1) < STEADY))
+    if 0 < len(shaky) <= MOST_RETRIED:
+        views = np.array([chances[shaky], *(_chances(network(c), style) for c in recut(shaky))])
+        legible = views[..., :FOREIGN_AT].sum(axis=2, keepdims=True) ** 2 + 0.01
+        chances[shaky] = normalised((views * legible).sum(axis=0))
+    alone = chances
+    # The first round trusts only the clearest letters, so that a G cannot teach what C looks like.
+    for least in (STEADY, 0.8) if len(shaky) else (0.8,):
+        labels = np.where(inside, _trusted(chances, least), -1)
+        likeness = Likeness.among(vectors, labels)
+        weights = _expected(labels)
+        weights[:, :FOREIGN_AT] *= likeness.support(FOREIGN_AT)
+        chances = normalised(alone * weights)
     best = chances.argmax(axis=1)
     distances = np.full(chances.shape, np.inf, np.float32)
     distances[:, likeness.symbols] = likeness.distances
     own = distances[np.arange(len(best)), best]
     fitting = ~np.isfinite(own) | (own < 5 * likeness.usual + 0.15)
-    return Letters(chances, (best <= FOREIGN_AT) & (chances.max(axis=1) > 0.6) & fitting)
+    # In a line of text a letter has neighbours close on both sides; in most grids it has none.
+    hemmed = np.minimum(*(crops[:, 11:21, side].max(axis=(1, 2)) for side in _FLANKS)) > 0.45
+    fitting &= inside | ~hemmed | (hemmed[inside].mean() > 0.2)
+    belongs = (best <= FOREIGN_AT) & (chances.max(axis=1) > 0.6) & fitting
+    return Letters(chances, belongs, alone[np.arange(len(best)), best])

@@ -7,7 +7,7 @@ from functools import partial
 
 from puzzlelens.geometry import Lattice, Page
 from puzzlelens.kinds.wordsearch import holds
-from puzzlelens.reading import Reading, Word
+from puzzlelens.reading import OTHER_SCRIPT, Reading, Word
 from puzzlelens.solvers.words import Finder
 from puzzlelens.wordlist import ocr
 from puzzlelens.wordlist.pick import pick_words
@@ -23,6 +23,6 @@ def listed_words(reading: Reading, lines: Callable[[], Sequence[ocr.Line]]) -> l
     letters = reading.filled()
     sure = {letter for cell, letter in letters.items() if cell not in reading.doubts}
     legible = len(reading.doubts) < 0.2 * len(letters)
-    if legible and len(sure) < FEWEST_LETTERS:
+    if reading.caveat == OTHER_SCRIPT or (legible and len(sure) < FEWEST_LETTERS):
         return []
     return pick_words(lines(), partial(holds, Finder(reading)), legible)

@@ -19,6 +19,8 @@ Holds = Callable[[Word], bool]
 SURE = 0.98  # confidence in a character
 LEAST_FOUND = 0.3  # share of a block of text that must be in the grid
 _PHRASE = re.compile(r"[^\W_](?:[^\W_]|['’.&-]| (?! ))*")
+_SMALL_PRINT = re.compile(r"©|®|copyright|rights reserved", re.IGNORECASE)
+_DIGIT_IN_WORD = re.compile(r"(?<=[A-Z])[01]+(?=[A-Z])|(?<=[A-Z]{2})0+(?!\d)")
 _FURNITURE = re.compile(
     r"\b(WORDS|WORD ?(LIST|BANK|SEARCH|FIND)|TO FIND|FIND THE|PALABRAS|PALAVRAS|MOTS|WÖRTER|WWW|HTTPS?)\b"
     r"|\.COM|^(NAME|DATE|HINTS?|SCORE|TIME|LEVEL|MENU|NEXT|RESET|NEW GAME|SOLUTION|ACROSS|DOWN)$"
@@ -74,6 +76,15 @@ def _items(line: Line, holds: Holds) -> Iterator[_Item]:
             yield whole
 
 
+def _candidates(line: Line, holds: Holds, legible: bool) -> list[_Item]:
+    if _SMALL_PRINT.search(line.text):
+        return []
+    text = _DIGIT_IN_WORD.sub(lambda run: run[0].replace("0", "O").replace("1", "I"), line.text)
+    items = [i for i in _items(replace(line, text=text), holds) if _length(i.word.text) > 1]
+    prose = len(text.split()) > 4 or (len(text.split()) > 1 and text.endswith((".", "!", "?")))
+    return [] if legible and prose and not any(item.found for item in items) else items
+
+
 def _in_line(a: Line, b: Line) -> bool:
     height = (a.height + b.height) / 2
     if not 0.6 < a.height / b.height < 1.67:
@@ -126,7 +137,7 @@ def _leading(items: Sequence[_Item]) -> float:
 
 def pick_words(lines: Sequence[Line], holds: Holds, legible: bool) -> list[Word]:
     """If the grid is not `legible` it vouches for nothing, and the longest column of words counts."""
-    items = [item for line in lines for item in _items(line, holds) if _length(item.word.text) > 1]
+    items = [item for line in lines for item in _candidates(line, holds, legible)]
     blocks = list(
         _blocks([item for item in items if item.found or len(item.word.text.split()) < 5])
     )
