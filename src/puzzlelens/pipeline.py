@@ -163,7 +163,8 @@ class _Looker:
         )
         for kind in self._kinds("letters") if grid else ():
             assert grid is not None
-            numbers = np.mean([symbol.isdigit() for symbol in grid.reading.filled().values()]) > 0.5
+            symbols = "".join(map("".join, grid.reading.grid))
+            numbers = sum(map(str.isdigit, symbols)) > sum(map(str.isalpha, symbols))
             # Rows of digits are a table or a calendar, unless a word search was asked for.
             if kind.fits(grid.reading) and (not numbers or len(self.kinds) == 1):
                 yield Scan(

@@ -49,7 +49,7 @@ def as_ink(patches: Array, light_ink: bool) -> Array:
         patches = 255 - patches
     half = pooled(patches, 2)
     count = len(patches)
-    paper = np.sort(half[:, 1::2, 1::2].reshape(count, -1), axis=1)[:, 38].astype(np.float32)
+    paper = np.sort(half[:, 1::2, 1::2].reshape(count, -1).astype(np.float32), axis=1)[:, 38]
     middle = half[:, 4:12, 4:12].reshape(count, -1)
     light = np.maximum(paper, 48)
     depth = np.maximum(paper - middle.min(axis=1), middle.max(axis=1) - paper) / light

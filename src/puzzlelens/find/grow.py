@@ -7,6 +7,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 import cv2
 import numpy as np
@@ -23,6 +24,10 @@ MOST_FAILURES = 5  # seeds that may lead nowhere, in each size band
 MOST_POINTS = 30_000
 
 _PATCH = np.array([(row, col) for row in (-1, 0, 1) for col in (-1, 0, 1)])
+_WIDEST = 2 * MAX_GRID_SIDE + 16  # cells: a lattice that was grown askew is wider once squared up
+_ROWS, _COLS = np.indices((_WIDEST, _WIDEST), dtype=np.int32)
+_POWERS = np.array([_ROWS**0, _ROWS, _COLS, _ROWS**2, _ROWS * _COLS, _COLS**2])
+_RIDGE = 1e-12 * np.eye(3)
 _NORMAL_TERMS = np.array([[0, 1, 2], [1, 3, 4], [2, 4, 5]])
 
 
@@ -48,19 +53,21 @@ class Neighbours:
 
 def fit(points: Array, seen: Array, wanted: Array, span: float) -> tuple[Array, Array, Array]:
     """Centre, across and down for each wanted cell, from an affine fit to the seen cells near it."""
-    rows, cols = np.indices(seen.shape, dtype=float)
-    one, (x, y) = np.ones_like(rows), np.moveaxis(points, 2, 0)
-    terms = [one, rows, cols, rows * rows, rows * cols, cols * cols]
-    terms += [x, y, rows * x, rows * y, cols * x, cols * y]
-    vertical, horizontal = (_weights(count, span) for count in seen.shape)
-    sums = (vertical @ (np.stack(terms) * seen) @ horizontal)[:, wanted].T
-    normal = sums[:, _NORMAL_TERMS] + 1e-12 * np.eye(3)
-    origin, down, across = np.moveaxis(np.linalg.solve(normal, sums[:, 6:].reshape(-1, 3, 2)), 1, 0)
-    return origin + rows[wanted, None] * down + cols[wanted, None] * across, across, down
+    (height, width), (rows, cols) = seen.shape, np.nonzero(wanted)
+    terms = np.empty((12, height, width))
+    np.multiply(_POWERS[:, :height, :width], seen, out=terms[:6])
+    np.multiply(terms[:3], points[..., 0], out=terms[6::2])
+    np.multiply(terms[:3], points[..., 1], out=terms[7::2])
+    weights = _weights(span)
+    sums = (weights[:height, :height] @ terms @ weights[:width, :width])[:, rows, cols].T
+    solved = np.linalg.solve(sums[:, _NORMAL_TERMS] + _RIDGE, sums[:, 6:].reshape(-1, 3, 2))
+    origin, down, across = solved[:, 0], solved[:, 1], solved[:, 2]
+    return origin + rows[:, None] * down + cols[:, None] * across, across, down
 
 
-def _weights(count: int, span: float) -> Array:
-    steps = np.arange(count)
+@cache
+def _weights(span: float) -> Array:
+    steps = np.arange(_WIDEST)
     # The floor lets far cells decide where there are no near ones.
     return np.exp(-0.5 * ((steps[:, None] - steps) / span) ** 2) + 1e-5
 
@@ -69,7 +76,8 @@ def in_cells(offsets: Array, across: Array, down: Array) -> Array:
     """Pixel offsets as (columns, rows)."""
     area = _cross(across, down)
     area = np.where(np.abs(area) < 1e-6, 1e-6, area)
-    return np.stack([_cross(offsets, down) / area, _cross(across, offsets) / area], axis=-1)
+    cols, rows = _cross(offsets, down) / area, _cross(across, offsets) / area
+    return np.concatenate([cols[..., None], rows[..., None]], axis=-1)
 
 
 def _cross(a: Array, b: Array) -> Array:
@@ -136,7 +144,7 @@ def _size_bands(sizes: Array, spread: float) -> list[float]:
 
 
 def _seeds(neighbours: Neighbours, size: float, sparsest: float) -> Array:
-    """(n, 9) point indices of regular 3x3 patches, the most regular first."""
+    """(n, 9) point indices of regular 3x3 patches, the most regular and central first."""
     points = neighbours.points
     middles = points[:: 1 + len(points) // 300]
     each = np.arange(len(middles))
@@ -156,7 +164,12 @@ def _seeds(neighbours: Neighbours, size: float, sparsest: float) -> Array:
     pitch = np.minimum(wide, tall)
     usable = (errors < SEED_ERROR) & (pitch > 0.6 * size) & (pitch < sparsest * size)
     usable &= (_cross(across, down)[:, 0] > 0.7 * wide * tall) & (wide + tall < 4.2 * pitch)
-    return np.asarray(patches[usable][np.argsort(errors[usable], kind="stable")])
+    if not usable.any():
+        return patches[:0]
+    # Growth takes a step for each ring of cells, so it ends soonest from the middle.
+    away = np.linalg.norm(middles[usable] - middles[usable].mean(axis=0), axis=1)
+    order = np.argsort(errors[usable] + 0.08 * away / (away.max() + 1), kind="stable")
+    return np.asarray(patches[usable][order])
 
 
 def _grow(neighbours: Neighbours, patch: Array) -> Array:
@@ -170,6 +183,7 @@ def _grow(neighbours: Neighbours, patch: Array) -> Array:
         seen = wider >= 0
         # Two known neighbours are needed, so that growth cannot run off along a line of text.
         known = cv2.boxFilter(seen.view(np.uint8), -1, (3, 3), normalize=False, borderType=0)
+        known[1:-1, 1:-1] *= 2  # within its bounds so far, one will do
         frontier = (known >= 2) & ~seen
         centres, across, down = fit(points[wider], seen, frontier, GROWTH_SPAN)
         near = neighbours.nearest(centres, 3)

@@ -115,7 +115,7 @@ def _letter_size(marks: Marks, lattice: Lattice, members: Array) -> float:
     """Measured along the lattice's own axes, since a tilted letter has a larger box."""
     cells = np.argwhere(lattice.seen)
     extents = []
-    for row, col in cells[:: 1 + len(cells) // 30]:
+    for row, col in cells[:: 1 + len(cells) // 23]:
         index = members[row, col]
         left, top, right, bottom = marks.boxes[index]
         pixels = np.argwhere(marks.labels[top : bottom + 1, left : right + 1] == index + 1)

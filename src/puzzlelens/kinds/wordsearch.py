@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from puzzlelens.alphabet import capitals, unaccented
+from puzzlelens.alphabet import EMPTY, capitals, unaccented
 from puzzlelens.answer import RETAKE, Answer, Correction, Kind, Note, Stroke, overruled
 from puzzlelens.reading import Reading, Word, counted, listed, place
 from puzzlelens.solvers.words import Finder, Run, direction, letters_of
@@ -17,7 +17,7 @@ MOST_NAMED = 5  # words in one message
 
 
 def _fits(reading: Reading) -> bool:
-    symbols = reading.filled().values()
+    symbols = set().union(*reading.grid) - {EMPTY}
     return (
         min(reading.shape) > 1
         and bool(symbols)
@@ -33,8 +33,10 @@ def _mendable(reading: Reading) -> bool:
 def _reconciled(reading: Reading, words: Sequence[Word]) -> tuple[Reading, list[Correction]]:
     """Let the words that cannot be there by accident settle the doubtful cells under them."""
     corrections: list[Correction] = []
+    if not _mendable(reading):
+        return reading, corrections
     finder = Finder(reading)
-    places = [(word, finder.runs(word.text)) for word in words if _mendable(reading)]
+    places = [(word, finder.runs(word.text)) for word in words]
     best = [(word, max(runs, key=lambda run: run.odds(reading))) for word, runs in places if runs]
     for word, run in sorted(best, key=lambda pair: -pair[1].odds(finder.reading)):
         if finder.by_chance(run.letters) < NO_ACCIDENT * run.odds(reading):

@@ -4,23 +4,38 @@ from __future__ import annotations
 
 from dataclasses import dataclass
 
-import cv2
 import numpy as np
 
 from puzzlelens import cut
 from puzzlelens.geometry import Array
 
 SIDE = 12  # pixels a side of what is compared
+SOFTNESS = 0.7  # pixels
+MOST_SHIFT = 2  # pixels
 NOISE = 0.004  # squared distance that even perfect twins may show
 ODD_PIXEL = 0.4  # share of full ink by which no part of a twin differs, as E does from F
 
+_HALF = cut.GLYPH_SIDE // 2
+_PLACES = np.arange(_HALF, dtype=np.float32) - (_HALF - 1) / 2
+_NEAR = np.exp(-((_PLACES / 5.2) ** 6))  # ink further out belongs to neighbours and rules
+_MOMENTS = np.column_stack(
+    [np.outer(_NEAR * a, _NEAR * b).ravel() for a, b in ((1, 1), (1, _PLACES), (_PLACES, 1))]
+)
+_SHIFTS = np.linspace(-MOST_SHIFT, MOST_SHIFT, 41, dtype=np.float32)
+_WANTED = _SHIFTS[:, None] + np.arange(SIDE, dtype=np.float32) - (SIDE - 1) / 2
+_SAMPLERS = np.exp(-0.5 * ((_WANTED[..., None] - _PLACES) / SOFTNESS) ** 2)
+_SAMPLERS /= _SAMPLERS.sum(axis=2, keepdims=True)
+
 
 def looks(crops: Array) -> Array:
-    """(n, SIDE * SIDE) unit vectors: the soft middle of each crop."""
+    """(n, SIDE * SIDE) unit vectors: the soft middle of each crop, centred on its ink."""
     half = cut.pooled(crops, 2)
-    soft = cv2.GaussianBlur(half.reshape(-1, half.shape[2]), (3, 3), 0.7).reshape(half.shape)
-    edge = (half.shape[1] - SIDE) // 2
-    flat = soft[:, edge:-edge, edge:-edge].reshape(len(crops), -1)
+    ink = np.maximum(half - 0.1, 0).reshape(len(half), -1)
+    mass, x, y = (ink @ _MOMENTS).T
+    across, down = (
+        _SAMPLERS[np.searchsorted(_SHIFTS[:-1], moment / (mass + 1e-3))] for moment in (x, y)
+    )
+    flat = (down @ half @ np.ascontiguousarray(across.transpose(0, 2, 1))).reshape(len(half), -1)
     flat = flat - flat.mean(axis=1, keepdims=True)
     return np.asarray(flat / (np.linalg.norm(flat, axis=1, keepdims=True) + 1e-6))
 
@@ -52,7 +67,7 @@ class Likeness:
         order = np.argsort(self.distances, axis=1)
         best, *others = np.take_along_axis(self.distances, order[:, :2], axis=1).T
         means = self.means[order[:, 0]]
-        odd = np.abs(vectors - means).max(axis=1) / np.ptp(means, axis=1)
+        odd = np.abs(vectors - means).max(axis=1) / np.ptp(self.means, axis=1)[order[:, 0]]
         plain = (best < min(4 * self.usual, 0.35)) & (odd < ODD_PIXEL)
         for second in others:
             plain &= second > 2.5 * best

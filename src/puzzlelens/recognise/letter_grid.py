@@ -21,7 +21,7 @@ from puzzlelens.recognise.network import Network, likely_turns, spread
 SURE = 0.9  # a cell read with less is doubtful
 SURE_AMONG_POOR = 0.97
 LEAST_CHANCE = 0.004  # of an alternative worth keeping
-TURN_SAMPLE = 24  # crops
+TURN_SAMPLE = 20  # crops
 MOST_FOREIGN = 0.06  # share of the letters
 MOST_EXTENSIONS = 6  # rings of cells beyond what the finder saw
 SMALLEST_SIDE = 4  # cells
