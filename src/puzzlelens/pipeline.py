@@ -45,6 +45,9 @@ LATER_VIEWS: tuple[View, ...] = (
     InkView(1400, light_ink=True, level=0.6, erase_rules=True),
     TileView(460, False, (2, 3, 4, 6, 10), blur=1.1),
     TileView(420, True, (3, 6, 12), blur=0.8),
+    TileView(1100, False, (2, 3, 5, 8), blur=0.9, bridge=5),
+    TileView(1100, False, (1, 2, 3, 4), blur=1.1),
+    TileView(350, False, (1, 2, 3, 4), blur=0.9),
 )
 MOST_LATTICES = 8  # of one view
 LEAST_SHARE = 0.3  # of the main puzzle's area, for another to count

@@ -16,6 +16,7 @@ from puzzlelens.result import Origin, Puzzle, Result
 
 SAME_PAGE = 0.8  # share of cells on which two photos of one page agree
 USUAL_SHARE = 0.6  # of the pages, for their size to be the book's
+FEW_LETTERS = 6  # a book of so few different letters has the same ones on every page
 Place = dict[str, Any]
 
 
@@ -32,6 +33,9 @@ class Copy:
         self.sheet, self.reading, self.number = sheet, grid.reading, grid.number
         self.result = Result(Origin(sheet, grid.number), Puzzle(WORD_SEARCH, grid.reading, [word]))
         self.sure = self.result.status != "unsure"
+        self.letters = frozenset(
+            s for at, s in grid.reading.filled().items() if at not in grid.reading.doubts
+        )
         record = self.result.to_dict()
         where = {name: record[name] for name in ("source", "page", "printed_page")}
         self.hits, self.possible = (
@@ -161,6 +165,10 @@ def _leaves(copies: Sequence[Copy]) -> list[Leaf]:
     groups = sorted(_same_grids(copies), key=lambda group: min(order[id(c)] for c in group))
     ((usual, count),) = Counter(copy.reading.shape for copy in copies).most_common(1)
     uniform = count > max(1, USUAL_SHARE * len(copies))
+    ((common, count),) = Counter(copy.letters for copy in copies).most_common(1)
+    alphabet = (
+        common if count > max(1, USUAL_SHARE * len(copies)) and len(common) <= FEW_LETTERS else None
+    )
     numbers = [next((copy.number for copy in group if copy.number), None) for group in groups]
     claims = defaultdict(list)
     for number, group in zip(numbers, groups, strict=True):
@@ -173,6 +181,10 @@ def _leaves(copies: Sequence[Copy]) -> list[Leaf]:
             fault = (
                 f"The grid is {shape[0]}x{shape[1]} where the others are {usual[0]}x{usual[1]};"
                 " take it again, flat and with a margin all round."
+            )
+        elif strangers := group[0].letters - alphabet if alphabet else None:
+            fault = (
+                f"It reads as having {listed(sorted(strangers))}, unlike the others; take it again."
             )
         elif not group[0].sure:
             # The page's own message may name the word, which would give the page away.

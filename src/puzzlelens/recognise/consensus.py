@@ -27,14 +27,20 @@ _SAMPLERS = np.exp(-0.5 * ((_WANTED[..., None] - _PLACES) / SOFTNESS) ** 2)
 _SAMPLERS /= _SAMPLERS.sum(axis=2, keepdims=True)
 
 
+def _middles(half: Array) -> Array:
+    moments = np.maximum(half - 0.1, 0).reshape(len(half), -1) @ _MOMENTS
+    return np.asarray(moments[:, 1:] / (moments[:, :1] + 1e-3))
+
+
+def ink_middles(crops: Array) -> Array:
+    """(n, 2): x and y of each crop's ink, in pixels from its centre."""
+    return 2 * _middles(cut.pooled(crops, 2))
+
+
 def looks(crops: Array) -> Array:
     """(n, SIDE * SIDE) unit vectors: the soft middle of each crop, centred on its ink."""
     half = cut.pooled(crops, 2)
-    ink = np.maximum(half - 0.1, 0).reshape(len(half), -1)
-    mass, x, y = (ink @ _MOMENTS).T
-    across, down = (
-        _SAMPLERS[np.searchsorted(_SHIFTS[:-1], moment / (mass + 1e-3))] for moment in (x, y)
-    )
+    across, down = _SAMPLERS[np.searchsorted(_SHIFTS[:-1], _middles(half).T)]
     flat = (down @ half @ np.ascontiguousarray(across.transpose(0, 2, 1))).reshape(len(half), -1)
     flat = flat - flat.mean(axis=1, keepdims=True)
     return np.asarray(flat / (np.linalg.norm(flat, axis=1, keepdims=True) + 1e-6))

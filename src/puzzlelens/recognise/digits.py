@@ -19,7 +19,7 @@ LEAST_CHANCE = 1e-4
 SOFTNESS = 0.85  # power applied to the network's chances: real print is harder than its training
 LEAST_DIGITS = 0.6  # share of the inked cells that must look like digits
 LEAST_GIVENS = 0.14  # share of the cells
-FEW_ENTRIES = 2  # so few handwritten digits may be odd print, and stay in doubt
+FEW_ENTRIES = 2  # different digits: so few that look handwritten may be the font's quirk
 NOTE_HEIGHT = 0.55  # share of a given's height, below which a mark is a pencil note
 _COLUMNS = [GLYPHS.index(glyph) for glyph in (BLANK, *SYMBOLS[1:])]
 
@@ -110,7 +110,7 @@ def _without_handwriting(chances: Array, hand: Array) -> tuple[Array, tuple[str,
     written_on = np.any(digit & (hand > 0.97) & (chances.max(axis=1) > 0.8))
     odds = hand / (1.001 - hand) * (0.5 if written_on else 0.01)
     entry = (odds / (1 + odds))[:, None]
-    if np.count_nonzero(digit & (entry[:, 0] > 0.5)) <= FEW_ENTRIES:
+    if len(set(chances.argmax(axis=1)[digit & (entry[:, 0] > 0.5)])) <= FEW_ENTRIES:
         entry = np.minimum(entry, 0.85)
     chances = chances * (1 - entry) + entry * (np.arange(chances.shape[1]) == 0)
     left_out = int(np.count_nonzero(digit & (chances.argmax(axis=1) == 0)))

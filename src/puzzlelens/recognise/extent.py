@@ -9,7 +9,7 @@ from puzzlelens.geometry import Array
 
 Extent = tuple[slice, slice, bool]  # rows, columns, and whether the size is in doubt
 FULL_SIDE = 0.55  # share of letters, against the grid's middle, that makes a row part of it
-_SIDES = (np.s_[0], np.s_[-1], np.s_[:, 0], np.s_[:, -1])
+SIDES = (np.s_[0], np.s_[-1], np.s_[:, 0], np.s_[:, -1])
 
 
 def of_size(belongs: Array, size: tuple[int, int] | None) -> Extent | None:
@@ -32,8 +32,14 @@ def of_letters(belongs: Array) -> Extent:
         if _corners(inside) >= 3 or middle < 0.9 or left_out == 0:
             return rows, cols, close
     rows, cols, _ = _peeled(body, 1e-6)
-    lone = [body[rows, cols][side].sum() == 1 for side in _SIDES]
+    lone = [body[rows, cols][side].sum() == 1 for side in SIDES]
     return rows, cols, any(lone) and not _mirrored(body[rows, cols])
+
+
+def has_more(lettered: Array, rows: slice, cols: slice) -> bool:
+    """Whether a line just outside is mostly letters, if unlike the others."""
+    wide = np.pad(lettered, 1)[rows.start : rows.stop + 2, cols.start : cols.stop + 2]
+    return any(wide[side][1:-1].mean() > FULL_SIDE for side in SIDES)
 
 
 def outside_shape(absent: Array) -> Array:
@@ -65,10 +71,10 @@ def _peeled(belongs: Array, least: float) -> Extent:
     """Drop the emptiest side until each has at least this share of letters."""
     edges, close = [0, belongs.shape[0], 0, belongs.shape[1]], False
     while (inside := belongs[edges[0] : edges[1], edges[2] : edges[3]]).size:
-        shares = [inside[side].mean() for side in _SIDES]
+        shares = [inside[side].mean() for side in SIDES]
         worst = int(np.argmin(shares))
         if shares[worst] >= least:
             break
-        close |= bool(shares[worst] > 0.7 * least and inside[_SIDES[worst]].sum() > 3)
+        close |= bool(shares[worst] > 0.7 * least and inside[SIDES[worst]].sum() > 3)
         edges[worst] += -1 if worst % 2 else 1
     return slice(*edges[:2]), slice(*edges[2:]), close

@@ -15,6 +15,7 @@ from puzzlelens.geometry import Array, Lattice
 from puzzlelens.limits import MAX_GRID_SIDE
 from puzzlelens.reading import ANYTHING, OTHER_SCRIPT, Cell, Reading
 from puzzlelens.recognise import extent, letters
+from puzzlelens.recognise.consensus import ink_middles
 from puzzlelens.recognise.letters import ASKED_AT, BLANK_AT, CHARACTERS, FOREIGN_AT, JUNK_AT
 from puzzlelens.recognise.network import Network, likely_turns, spread
 
@@ -34,6 +35,7 @@ class LetterGrid:
     confidence: Array  # (rows, cols)
     letters: float  # how many letters were read, each counted by its certainty
     clean: bool  # no other view of the picture could do better
+    reversible: bool = False  # a few small letters: upside down, a blurred F is a d
 
 
 def read_grid(
@@ -42,15 +44,15 @@ def read_grid(
     """`size` is the (rows, cols) that the user says the grid has."""
     sample = spread(np.flatnonzero(lattice.seen), TURN_SAMPLE)
     scores = network(cut.letter_crops(grey, lattice, sample))
-    found = (
-        _read_upright(grey, lattice.turned(turn), network, size, thorough)
-        for turn in likely_turns(scores.turn)
-    )
-    best = None
-    for grid in filter(None, found):
-        if best is None or grid.letters > 1.03 * best.letters:
+    turns, best = likely_turns(scores.turn), None
+    for turn in turns:
+        if not (grid := _read_upright(grey, lattice.turned(turn), network, size, thorough)):
+            continue
+        if grid.reversible and (turn + 2) % 4 not in turns:
+            turns.append((turn + 2) % 4)
+        if best is None or grid.letters > (1 if best.reversible else 1.03) * best.letters:
             best = grid
-        if best.clean and not best.reading.doubts:
+        if best.clean and not best.reading.doubts and not best.reversible:
             break
     return best
 
@@ -59,8 +61,7 @@ def _read_upright(
     grey: Array, lattice: Lattice, network: Network, size: tuple[int, int] | None, thorough: bool
 ) -> LetterGrid | None:
     for _ in range(MOST_EXTENSIONS):
-        wide = lattice.padded()
-        crops = cut.letter_crops(grey, wide)
+        wide, crops = _with_ring(grey, lattice)
         crops[wide.clearance(grey).ravel() < 0.2 * wide.content] = 0
         cells = letters.read_cells(
             crops, wide.seen.ravel(), network, partial(_recut, grey, wide), thorough
@@ -71,6 +72,8 @@ def _read_upright(
         rows, cols, ragged = extent.of_size(belongs, size) or extent.of_letters(belongs)
         if min(belongs[rows, cols].shape) < SMALLEST_SIDE:
             return None
+        lettered = cells.lettered.reshape(wide.shape)
+        ragged |= size is None and extent.has_more(lettered, rows, cols)
         lattice = wide.window(rows, cols)
         grew = (
             0 in (rows.start, cols.start)
@@ -84,7 +87,31 @@ def _read_upright(
     grid = _assembled(chances, clarity, lattice, ragged or grew)
     # Letters cut as their own negative can be read, but less well, and so can a row go missing.
     negative = crops[wide.seen.ravel(), 10:22, 10:22][::7].mean() < 0
+    if grid and cells.small and len(set().union(*grid.reading.grid)) <= letters.SMALL_ALPHABET:
+        grid = replace(grid, reversible=True, letters=0.98 * grid.letters)
     return replace(grid, clean=False, letters=0.97 * grid.letters) if grid and negative else grid
+
+
+def _with_ring(grey: Array, lattice: Lattice) -> tuple[Lattice, Array]:
+    """The lattice with a ring round it, and its crops. A line of ink there draws the ring to it."""
+    wide = lattice.padded()
+    crops = cut.letter_crops(grey, wide)
+    cells = np.arange(len(crops)).reshape(wide.shape)
+    centres, moved = wide.centres.copy(), False
+    for side, inner in zip(
+        extent.SIDES, (cells[1], cells[-2], cells[:, 1], cells[:, -2]), strict=True
+    ):
+        inked = crops[cells[side], 8:24, 8:24].max(axis=(1, 2)) > 0.5
+        if inked.mean() > 0.6:
+            ours, theirs = (
+                np.median(ink_middles(crops[each]), axis=0) for each in (cells[side][inked], inner)
+            )
+            shift = (ours - theirs) * cut.LETTER_VIEW * wide.content / cut.GLYPH_SIDE / wide.pitches
+            if np.abs(ours - theirs).max() > 1:
+                centres[side] += 1.3 * (shift[0] * wide.across[side] + shift[1] * wide.down[side])
+                moved = True
+    wide = replace(wide, centres=centres)
+    return wide, cut.letter_crops(grey, wide) if moved else crops
 
 
 def _recut(grey: Array, lattice: Lattice, cells: Array) -> Iterator[Array]:

@@ -65,6 +65,8 @@ _SAME_BASE = (_BASES[:, None] == _BASES).astype(np.float32)
 class Letters:
     chances: Array  # (n, len(SYMBOLS))
     belongs: Array  # (n,) bool: a letter like the page's others
+    lettered: Array  # (n,) bool: a letter that stands alone, like the others or not
+    small: bool  # the page is set in small letters
     clarity: Array  # (n,): the network's own chance for the chosen symbol, without the page's help
 
 
@@ -89,7 +91,7 @@ def _expected(labels: Array) -> Array:
     distinct, total = np.count_nonzero(counts), max(counts.sum(), 1)
     # Good-Turing: letters met once tell how often a new one turns up.
     novel = (np.count_nonzero(counts == 1) + 0.3) * distinct / total / max(26 - distinct, 1)
-    unmet = np.clip(novel, 0.01, 0.7) * np.where(_RARE, 0.1, 1)
+    unmet = np.clip(novel, 0.002, 0.7) * np.where(_RARE, 0.1, 1)
     if distinct > WIDE_ALPHABET:  # a letter that seems absent may be passing for another
         unmet[_PLAIN] = 0.7
     elsewhere = counts - (labels[:, None] == np.arange(len(SYMBOLS)))
@@ -146,6 +148,8 @@ def read_cells(
     fitting = ~np.isfinite(own) | (own < 5 * likeness.usual + 0.15)
     # In a line of text a letter has neighbours close on both sides; in most grids it has none.
     hemmed = np.minimum(*(crops[:, 11:21, side].max(axis=(1, 2)) for side in _FLANKS)) > 0.45
-    fitting &= inside | ~hemmed | (hemmed[inside].mean() > 0.2)
-    belongs = (best <= FOREIGN_AT) & (chances.max(axis=1) > 0.6) & fitting
-    return Letters(chances, belongs, alone[np.arange(len(best)), best])
+    lettered = (best <= FOREIGN_AT) & (chances.max(axis=1) > 0.6)
+    lettered &= inside | ~hemmed | (hemmed[inside].mean() > 0.2)
+    return Letters(
+        chances, lettered & fitting, lettered, style == 1, alone[np.arange(len(best)), best]
+    )
