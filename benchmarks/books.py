@@ -37,7 +37,11 @@ def check(seed):
             print(f"  page {number} was misread, with number {page.printed_page}: {page.message}")
     place = {name: truth[name] for name in ("printed_page", "start", "end")}
     one_hit = [{name: hit[name] for name in place} for hit in report.hits] == [place]
-    accounts = (report.missing_pages, report.duplicate_pages, report.unread) == ([lost], [twice], [])
+    accounts = (report.missing_pages, report.duplicate_pages, report.unread) == (
+        [lost],
+        [twice],
+        [],
+    )
     print(
         f"seed {seed}: {exact} of 200 pages exact, one right hit: {one_hit},"
         f" possible: {len(report.possible)}, accounts right: {accounts}, {seconds:.1f} s"

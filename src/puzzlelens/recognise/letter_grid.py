@@ -50,7 +50,10 @@ def read_grid(
             continue
         if grid.reversible and (turn + 2) % 4 not in turns:
             turns.append((turn + 2) % 4)
-        if best is None or grid.letters > (1 if best.reversible else 1.03) * best.letters:
+        if best is None or (grid.clean, grid.letters) > (
+            best.clean,
+            (1 if best.reversible else 1.03) * best.letters,
+        ):
             best = grid
         if best.clean and not best.reading.doubts and not best.reversible:
             break

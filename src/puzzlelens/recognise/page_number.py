@@ -18,9 +18,10 @@ from puzzlelens.recognise.network import Network
 LETTER = 16  # pixels that a letter of the grid takes in a straightened margin
 DEPTH = 5.5  # rows searched beyond the grid
 HEIGHTS = 0.4, 1.7  # of a digit, in letters of the grid
+WIDEST = 1.1  # of a digit, in its own heights
 SURE = 0.65
 ZOOMS = 0.92, 1.08
-_LOOK_ALIKES = {"0": "0Oo", "1": "1Il", "2": "2Zz", "5": "5Ss", "9": "9gq"}
+_LOOK_ALIKES = {"0": "0Oo", "1": "1Ili", "2": "2Zz", "5": "5Ss", "9": "9gq"}
 _DIGITS = np.array(
     [[g in _LOOK_ALIKES.get(d, d) and len(g) == 1 for d in "0123456789"] for g in GLYPHS]
 )
@@ -83,7 +84,8 @@ def _partings(mask: Array, ink: Array, height: int) -> list[list[tuple[int, int]
                     (darkness[cuts[index] + reach] + 0.03 * np.abs(reach)).argmin()
                 ]
             ways.append(list(pairwise(cuts)))
-    return ways
+    narrow = [way for way in ways if max(b - a for a, b in way) < WIDEST * height]
+    return narrow or ways[: len(ways[0]) > 2]  # "Page" may run together, but digits must not
 
 
 def _crops(ink: Array, height: int, spans: list[tuple[int, int]]) -> Array:

@@ -1,0 +1,268 @@
+import io
+import json
+import os
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+import loky
+import pytest
+from helpers import reading, rng, rows, run, saved
+from PIL import Image
+
+import puzzlelens
+from puzzlelens.book import hunt as hunting
+from puzzlelens.book.reader import agreed, read_sheet
+from puzzlelens.book.workers import DIED, Workers
+from puzzlelens.reading import Reading
+from puzzlelens.synth import prints, puzzles
+
+ABSENT = "FOXFOXFOXFOX"
+
+
+@pytest.fixture
+def photos(book, tmp_path):
+    folder = shutil.copytree(book.folder, tmp_path / "book")
+    return {number: folder / f"page-{number:03}.jpg" for number in range(1, 6)}
+
+
+@pytest.fixture
+def reads(monkeypatch, tmp_path):
+    """Whether each reading that a hunt makes is thorough; it starts with an empty cache."""
+    made = []
+
+    def counted(content, models, thorough):
+        made.append(thorough)
+        return read_sheet(content, models, thorough)
+
+    monkeypatch.setenv("PUZZLELENS_CACHE", str(tmp_path / "cache"))
+    monkeypatch.setattr(hunting, "read_sheet", counted)
+    return made
+
+
+def hunt(source, word="FOX", **options):
+    return puzzlelens.hunt(source, word, jobs=1, **options)
+
+
+def assert_fox(report, truth):
+    assert (report.verdict, report.possible) == ("found", [])
+    (hit,) = report.hits
+    assert all(hit[name] == truth[name] for name in ("printed_page", "start", "end"))
+
+
+def test_a_book_with_one_page_missing_one_twice_and_one_upside_down(book, photos):
+    lost, turned = [number for number in (2, 3, 4) if number != book.fox][:2]
+    photos[lost].unlink()
+    Image.open(photos[book.fox]).rotate(2).save(photos[1].with_name("retake.jpg"))
+    Image.open(photos[turned]).rotate(180).save(photos[turned])
+    report = puzzlelens.hunt(photos[1].parent)
+    assert_fox(report, book.truth)
+    assert (report.missing_pages, report.duplicate_pages, report.unread) == ([lost], [book.fox], [])
+    assert [rows(page) for page in report.pages] == [
+        book.truth["grids"][page.printed_page - 1] for page in report.pages
+    ]
+    assert (report.page_states[lost], report.page_states[book.fox]) == ("missing", "duplicate")
+
+
+def test_a_generated_pdf_is_seeded_and_holds_one_fox(tmp_path):
+    truth = puzzlelens.generate(tmp_path / "a.pdf", 20, seed=9)
+    puzzlelens.generate(tmp_path / "b.pdf", 20, seed=9)
+    assert (tmp_path / "a.pdf").read_bytes() == (tmp_path / "b.pdf").read_bytes()
+    report = hunt(tmp_path / "a.pdf")
+    assert_fox(report, truth)
+    assert [rows(page) for page in report.pages] == truth["grids"]
+
+
+def test_not_found_is_said_only_of_a_whole_book(photos):
+    pages = list(photos.values())
+    assert hunt(pages, ABSENT).verdict == "not_found"
+    assert hunt(pages[1:], ABSENT).verdict == "incomplete"
+    longer = hunt(pages, ABSENT, pages=7)
+    assert (longer.verdict, longer.missing_pages) == ("incomplete", [6, 7])
+    broken = hunt([*pages, pages[0].read_bytes()[:5000]], ABSENT)
+    assert (broken.verdict, len(broken.unread), len(broken.pages)) == ("incomplete", 1, 5)
+    assert hunt([*pages, b"junk\0"], ABSENT, pages=5).verdict == "not_found"
+    assert hunt([]).verdict == "incomplete"
+
+
+@pytest.mark.parametrize(
+    ("shape", "number", "letters", "advice"),
+    [
+        ((31, 20), 6, "FOX", "31x20 where the others are 32x20"),
+        ((32, 20), None, "FOX", "page number was not read"),
+        ((32, 20), 5, "FOX", "same page number"),
+        ((32, 20), 6, "DOX", "having D"),
+    ],
+)
+def test_an_odd_page_gets_advice_and_leaves_the_book_incomplete(
+    photos, shape, number, letters, advice
+):
+    grid = Reading.of(
+        row.replace("F", letters[0]) for row in rows(puzzles.fox_page(shape, False, rng())[0])
+    )
+    report = hunt([*photos.values(), prints.book_page(grid, number)], ABSENT)
+    assert report.verdict == "incomplete"
+    assert any(advice in line for line in report.advice), report.advice
+
+
+def test_a_retake_settles_a_possible_fox():
+    grid, fox = puzzles.fox_page((32, 20), True, rng(1))
+    smudged = prints.book_page(grid.changed({fox[1]: "."}), 1)
+    first = hunt(smudged)
+    assert (first.verdict, first.hits) == ("incomplete", [])
+    assert list(fox[0]) in [place["start"] for place in first.possible]
+    assert "Doubtful letters" in first.to_html()
+    assert_fox(
+        hunt([smudged, prints.book_page(grid, 1)]),
+        {"printed_page": 1, "start": list(fox[0]), "end": list(fox[2])},
+    )
+
+
+def test_a_hit_that_the_second_reading_denies_is_only_possible(monkeypatch, book):
+    def fickle(content, models, thorough):
+        record, (row, col) = read_sheet(content, models, thorough), book.truth["start"]
+        lines = record["grids"][0]["rows"]
+        lines[row] = f"{lines[row][:col]}X{lines[row][col + 1 :]}" if thorough else lines[row]
+        return record
+
+    monkeypatch.setattr(hunting, "read_sheet", fickle)
+    report = hunt(book.folder, cache=False)
+    assert (report.verdict, report.hits) == ("incomplete", [])
+    assert book.truth["start"] in [place["start"] for place in report.possible]
+
+
+def test_a_sure_second_reading_settles_a_doubt():
+    first = reading("FOO XXX", {(0, 2): {"O": 0.6, "X": 0.4}})
+    assert agreed(first, reading("FOX XXX")) == reading("FOX XXX")
+
+
+def test_the_cache_goes_by_content_and_survives_an_interrupt(book, photos, reads):
+    def interrupt(done, _total):
+        if done == 3:
+            raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        hunt(photos[1].parent, progress=interrupt)
+    photos[1].rename(photos[1].with_name("renamed"))
+    assert_fox(hunt(photos[1].parent), book.truth)
+    assert reads == [False] * 5 + [True]
+    assert_fox(hunt(photos[1].parent), book.truth)
+    assert len(reads) == 6
+    hunt(photos[2], ABSENT, cache=False)
+    assert len(reads) == 7
+
+
+def test_a_damaged_cache_is_rebuilt(book, reads, tmp_path):
+    hunt(book.folder)
+    entries = sorted((tmp_path / "cache").glob("*/*"))
+    for number, entry in enumerate(entries):
+        entry.write_bytes([b"", b"\xff{", entry.read_bytes().replace(b"O", b"X")][number % 3])
+    for _ in range(2):
+        assert_fox(hunt(book.folder), book.truth)
+    assert len(reads) == 2 * len(entries) == 12
+
+
+def test_a_cache_that_cannot_be_written_costs_nothing(book, reads, tmp_path):
+    (tmp_path / "cache").write_text("a file, not a folder")
+    assert_fox(hunt(book.folder), book.truth)
+
+
+def test_a_dead_worker_costs_only_its_own_page():
+    def work(content):
+        return os._exit(1) if content == b"poison" else {"size": len(content)}
+
+    with Workers(None, 2) as workers:
+        done = dict(workers.map(work, enumerate([b"a", b"poison", *[b"abc"] * 9])))
+    assert done == {0: {"size": 1}, 1: {"error": DIED}} | {n: {"size": 3} for n in range(2, 11)}
+
+
+def test_any_executor_will_do_even_a_broken_one(book):
+    with ThreadPoolExecutor(2) as threads:
+        assert_fox(puzzlelens.hunt(book.folder, executor=threads, cache=False), book.truth)
+    with loky.ProcessPoolExecutor(1) as broken:
+        assert broken.submit(os._exit, 1).exception()
+        assert_fox(puzzlelens.hunt(book.folder, executor=broken, cache=False), book.truth)
+
+
+def test_a_dask_cluster_whose_workers_cannot_see_the_files(book, photos, monkeypatch):
+    distributed = pytest.importorskip("distributed", reason="the cluster extra is not installed")
+    folder = str(photos[1].parent)
+
+    def hide_the_book():
+        import sys
+
+        def refuse(event, arguments):
+            if event == "open" and str(arguments[0]).startswith(
+                (folder, os.environ["PUZZLELENS_CACHE"])
+            ):
+                raise PermissionError(arguments[0])
+
+        sys.addaudithook(refuse)
+
+    monkeypatch.delattr("puzzlelens.book.workers._own_pool")
+    with (
+        distributed.LocalCluster(
+            n_workers=2,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address="127.0.0.1:0",
+            worker_dashboard_address="127.0.0.1:0",
+        ) as cluster,
+        distributed.Client(cluster) as client,
+    ):
+        client.run(hide_the_book)
+        assert isinstance(client.submit(Path.read_bytes, photos[1]).exception(), PermissionError)
+        assert_fox(puzzlelens.hunt(folder, executor=client.get_executor(), cache=False), book.truth)
+
+
+@pytest.mark.parametrize(
+    ("reveal", "lines"), [("quarter", 2), ("direction", 3), ("page", 4), ("all", 5), (None, 5)]
+)
+def test_hints_come_in_stages(book, reveal, lines):
+    done = run("hunt", book.folder, *(["--reveal", reveal] if reveal else []))
+    assert (done.returncode, len(done.stdout.splitlines()), done.stderr) == (0, lines, "")
+    assert (f"page {book.fox}" in done.stdout) == (lines > 3)
+    assert (f"row {book.truth['start'][0] + 1}," in done.stdout) == (lines > 4)
+
+
+def test_a_terminal_is_asked_before_each_hint(book):
+    pty = pytest.importorskip("pty")
+    import subprocess
+    import sys
+
+    ours, theirs = pty.openpty()
+    os.write(ours, b"y\nn\n")
+    command = [sys.executable, "-m", "puzzlelens", "hunt", book.folder]
+    subprocess.run(command, stdin=theirs, stdout=theirs, stderr=theirs, check=True)
+    os.write(theirs, b"END")
+    shown = ""
+    while not shown.endswith("END"):
+        shown += os.read(ours, 4096).decode()
+    assert all(text in shown for text in ("5/5", "quarter of the book.", "Tell the direction?"))
+    assert not any(text in shown for text in ("It runs", "page-00"))
+
+
+def test_the_json_and_exit_codes(book, photos):
+    photos[1].with_name("junk.jpg").write_bytes(b"\0\1\2")
+    done = run("hunt", photos[1].parent, "--json")
+    record = json.loads(done.stdout)
+    assert (done.returncode, record["schema"], record["verdict"], len(record["pages"])) == (
+        0,
+        1,
+        "found",
+        5,
+    )
+    assert list(record["hits"][0]) == ["source", "page", "printed_page", "start", "end"]
+    assert list(record["unread"][0]) == ["source", "page", "message"]
+    assert run("hunt", book.folder, "--word", ABSENT).returncode == 1
+
+
+def test_the_report_is_self_contained_and_hides_the_answer(book, photos):
+    named = io.BytesIO(saved(Image.new("L", (50, 50)), "PNG"))
+    named.name = "<script>alert(1)</script>.png"
+    page = hunt([*photos.values(), named]).to_html()
+    assert "<script" not in page
+    assert "&lt;script&gt;" in page
+    assert page.count("src=") == page.count('src="data:image/jpeg') == 1
+    before, _, after = page.partition("<details>")
+    assert photos[book.fox].name not in before + after.rpartition("</details>")[2]

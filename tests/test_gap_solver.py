@@ -1,0 +1,202 @@
+import random
+import re
+from functools import cache
+from itertools import permutations
+
+import numpy as np
+import pytest
+from helpers import only, reading, typed
+
+import puzzlelens
+from puzzlelens.kinds.gap import GAP
+from puzzlelens.reading import Reading
+
+LETTERS = "ABCDE"
+PLACE = r"[Rr]ow (\d), column (\d)"
+
+
+@cache
+def all_squares(size):
+    lines = np.array(list(permutations(range(size))), np.int8)
+    squares = lines[:, None]
+    for _ in range(size - 1):
+        apart = (lines[:, None] != lines).all(axis=2)
+        index = {tuple(line): n for n, line in enumerate(lines.tolist())}
+        numbers = np.array([[index[tuple(line)] for line in square] for square in squares.tolist()])
+        old, new = np.nonzero(apart[numbers].all(axis=1))
+        squares = np.concatenate([squares[old], lines[new, None]], axis=1)
+    return squares
+
+
+def random_board(seed):
+    pick = random.Random(seed)
+    size = pick.randint(3, 5)
+    square = pick.choice(all_squares(size))
+    asked, *cells = pick.sample(
+        [(r, c) for r in range(size) for c in range(size)], pick.randint(size, size**2 // 2 + 1)
+    )
+    givens = {cell: LETTERS[square[cell]] for cell in cells}
+    if pick.random() < 0.3:
+        givens[cells[0]] = pick.choice(LETTERS[:size])
+    grid = [[{**givens, asked: "?"}.get((r, c), ".") for c in range(size)] for r in range(size)]
+    return size, givens, asked, GAP.answer(Reading.of(grid, LETTERS[:size]))
+
+
+def test_the_solver_agrees_with_enumeration():
+    assert [len(all_squares(size)) for size in (3, 4, 5)] == [12, 576, 161280]
+    statuses = set()
+    for seed in range(500):
+        size, givens, asked, answer = random_board(seed)
+        squares = all_squares(size)
+        for (row, col), symbol in givens.items():
+            squares = squares[squares[:, row, col] == LETTERS.index(symbol)]
+        fitting = sorted({LETTERS[value] for value in np.unique(squares[:, asked[0], asked[1]])})
+        assert sorted(answer.fields["candidates"]) == fitting, seed
+        assert answer.status == ("no_solution", "solved", "ambiguous")[min(len(fitting), 2)]
+        assert answer.fields["answer"] == (fitting[0] if len(fitting) == 1 else None)
+        statuses.add(answer.status)
+    assert len(statuses) == 3
+
+
+class Checker:
+    """Replays an explanation from its words alone."""
+
+    def __init__(self, size, board):
+        self.size, self.board = size, dict(board)
+
+    def fits(self, cell, symbol):
+        rivals = (s for (r, c), s in self.board.items() if r == cell[0] or c == cell[1])
+        return cell not in self.board and symbol not in rivals
+
+    def line(self, name, number):
+        return [(int(number) - 1, i)[:: 1 if name == "row" else -1] for i in range(self.size)]
+
+    def ways_in_cell(self, cell):
+        assert cell not in self.board
+        return [(cell, s) for s in LETTERS[: self.size] if self.fits(cell, s)]
+
+    def ways_in_line(self, line, symbol):
+        assert symbol not in map(self.board.get, line)
+        return [(cell, symbol) for cell in line if self.fits(cell, symbol)]
+
+    def forced(self, cell, symbol):
+        lines = self.line("row", cell[0] + 1), self.line("column", cell[1] + 1)
+        return [(cell, symbol)] in (
+            self.ways_in_cell(cell),
+            *(self.ways_in_line(each, symbol) for each in lines),
+        )
+
+    def step(self, text):
+        row, col, symbol, reason = re.fullmatch(PLACE + r" is (\w): (.*)\.", text).groups()
+        cell = int(row) - 1, int(col) - 1
+        if unit := re.fullmatch(r"(row|column) (\d) has no other place for it", reason):
+            assert self.ways_in_line(self.line(*unit.groups()), symbol) == [(cell, symbol)]
+        else:
+            assert reason == "its row and column already hold everything else"
+            assert self.ways_in_cell(cell) == [(cell, symbol)]
+        self.board[cell] = symbol
+
+    def refutation(self, text):
+        """Returns what was supposed, and the text that is left."""
+        trial, supposed = Checker(self.size, self.board), None
+        while found := re.match(rf"(?:suppose|then) {PLACE} (?:is|must be) (\w); ", text):
+            cell, text = (int(found[1]) - 1, int(found[2]) - 1), text[found.end() :]
+            assert trial.forced(cell, found[3]) if supposed else trial.fits(cell, found[3])
+            trial.board[cell], supposed = found[3], supposed or (cell, found[3])
+        if found := re.match(rf"(?:but then nothing fits|now) {PLACE}( needs a symbol)?", text):
+            ways = trial.ways_in_cell((int(found[1]) - 1, int(found[2]) - 1))
+        else:
+            found = re.match(
+                r"(?:but then|now) (row|column) (\d) (?:has no place for|needs) (\w)", text
+            )
+            ways = trial.ways_in_line(trial.line(found[1], found[2]), found[3])
+        text, failed = text[found.end() :].removeprefix(", and each way fails:"), []
+        while text.startswith(" ("):
+            case, text = trial.refutation(text[2:])
+            failed, text = [*failed, case], text.removeprefix(")")
+        assert sorted(failed) == sorted(ways)
+        return supposed, text
+
+
+def shortest_chain(size, givens, asked):
+    level = [givens]
+    for length in range(1, 4):
+        moves = [
+            (board, way)
+            for board in level
+            for cell in np.ndindex(size, size)
+            if cell not in board
+            for way in Checker(size, board).ways_in_cell(cell)
+            if Checker(size, board).forced(*way)
+        ]
+        if any(cell == asked for _, (cell, _) in moves):
+            return length
+        level = [{**board, cell: symbol} for board, (cell, symbol) in moves]
+    return None
+
+
+def test_every_explanation_replays():
+    replayed = 0
+    for seed in range(500):
+        size, givens, asked, answer = random_board(seed)
+        walk, excluded = Checker(size, givens), set()
+        for text in (note.text for note in answer.explain()):
+            if clash := re.fullmatch(
+                rf"Not (\w): (row|column) (\d) already has it, at {PLACE}\.", text
+            ):
+                cell = int(clash[4]) - 1, int(clash[5]) - 1
+                assert givens[cell] == clash[1]
+                assert {cell, asked} <= set(walk.line(clash[2], clash[3]))
+                excluded.add(clash[1])
+            elif text.startswith("Not "):
+                assert Checker(size, givens).refutation(text[7:]) == ((asked, text[4]), ".")
+                excluded.add(text[4])
+            elif text.startswith("That leaves"):
+                assert set(re.findall(r"\b[A-E]\b", text)) == set(LETTERS[:size]) - excluded
+            else:
+                walk.step(text)
+        if answer.status != "no_solution":
+            assert set(answer.fields["candidates"]) == set(LETTERS[:size]) - excluded
+            replayed += 1
+        if steps := len(walk.board) - len(givens):
+            assert walk.board[asked] == answer.fields["answer"]
+            assert shortest_chain(size, givens, asked) == (steps if steps < 4 else None)
+    assert replayed > 300
+
+
+def test_an_answer_shown_nowhere_is_unseen_and_the_bar_names_it():
+    board = "circle square ?\n. . .\n. . .\n"
+    assert typed(board)["answer"] == "unseen"
+    assert typed(board + "options: circle, square, star")["answer"] == "star"
+
+
+def test_either_of_two_unseen_symbols_is_not_forced():
+    record = typed("A B ? .\n. . . .\n. . . .\n. . . .")
+    assert (record["status"], record["answer"]) == ("ambiguous", None)
+
+
+def test_a_clash_is_named():
+    record = typed("A . A\n. ? .\nB . .")
+    assert record["status"] == "no_solution"
+    assert "A is twice in row 1 (row 1, column 1 and row 1, column 3)" in record["message"]
+
+
+def test_the_rules_overrule_a_doubtful_cell():
+    answer = GAP.answer(reading("ABA B?. CA.", {(0, 2): {"A": 0.6, "C": 0.4}}))
+    assert (answer.status, answer.fields["answer"]) == ("solved", "C")
+    assert [(fix.cell, fix.before, fix.after) for fix in answer.corrections] == [((0, 2), "A", "C")]
+
+
+def test_a_doubt_that_could_change_the_answer_is_unsure():
+    assert GAP.answer(reading("AB? ... .C.", {(0, 1): {"B": 0.6, ".": 0.4}})).status == "unsure"
+
+
+@pytest.mark.parametrize(("size", "steps"), [(3, 1), (4, 2), (5, 3), (6, 5)])
+def test_practice_boards_are_forced_and_graded(size, steps):
+    puzzle = puzzlelens.practice(size, steps, seed=size)
+    assert len(puzzle.reasoning) == steps
+    assert set(puzzle.why_not) == set(puzzle.options) - {puzzle.answer}
+    assert (
+        only(Reading.of(puzzle.grid, puzzle.options).to_text()).to_dict()["answer"] == puzzle.answer
+    )
+    assert only(puzzle.picture).grid == puzzle.grid

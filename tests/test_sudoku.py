@@ -1,0 +1,131 @@
+import numpy as np
+import pytest
+from helpers import only, reading, rng, rows, typed
+
+from puzzlelens.kinds.sudoku import SUDOKU
+from puzzlelens.solvers import latin
+from puzzlelens.synth import clutter, prints, puzzles
+from puzzlelens.synth.fonts import Font, write
+
+EASY = "53..7....6..195....98....6.8...6...34..8.3..17...2...6.6....28....419..5....8..79"
+HARD = {
+    "Inkala": (
+        "8..........36......7..9.2...5...7.......457.....1...3...1....68..85...1..9....4..",
+        "solved",
+    ),
+    "17 clues": (
+        "..............3.85..1.2.......5.7.....4...1...9.......5......73..2.1........4...9",
+        "solved",
+    ),
+    "sparse": (
+        ".....6....59.....82....8....45........3........6..3.54...325..6..................",
+        "ambiguous",
+    ),
+    "hidden contradiction": (
+        ".....5.8....6.1.43..........1.5........1.6...3.......553.....61........4.........",
+        "no_solution",
+    ),
+    "empty": ("." * 81, "ambiguous"),
+}
+
+
+def assert_solves(givens, solution, box):
+    board, digits = np.array(solution), [str(n + 1) for n in range(len(solution))]
+    boxes = board.reshape(-1, box[0], box[0], box[1]).transpose(0, 2, 1, 3).reshape(board.shape)
+    assert all(sorted(unit) == digits for unit in (*board, *board.T, *boxes))
+    assert all(
+        given in (".", digit)
+        for given, digit in zip("".join(rows(givens)), board.flat, strict=True)
+    )
+
+
+def spaced(line):
+    return " ".join(line[at : at + 9] for at in range(0, 81, 9))
+
+
+@pytest.mark.parametrize("name", HARD)
+def test_hard_boards_take_few_guesses(name, monkeypatch):
+    monkeypatch.setattr(latin, "MAX_SOLVER_STEPS", 3000)
+    result = only(HARD[name][0].encode())
+    assert result.status == HARD[name][1]
+    if result.status == "solved":
+        assert_solves(result.grid, result.to_dict()["solution"], (3, 3))
+        assert result.explain()
+
+
+def test_effort_past_the_limit_is_an_error(monkeypatch):
+    monkeypatch.setattr(latin, "MAX_SOLVER_STEPS", 3)
+    record = typed(HARD["Inkala"][0])
+    assert (record["status"], "guesses" in record["message"]) == ("error", True)
+
+
+def test_clashing_givens_are_named():
+    record = typed("535" + EASY[3:])
+    assert record["status"] == "no_solution"
+    assert "row 1, column 1 and row 1, column 3" in record["message"]
+
+
+def test_the_rules_repair_a_doubtful_cell_and_no_other():
+    misread = spaced("56" + EASY[2:])
+    answer = SUDOKU.answer(reading(misread, {(0, 1): {"6": 0.8, "3": 0.2}}))
+    assert answer.status == "solved"
+    assert [(fix.cell, fix.before, fix.after) for fix in answer.corrections] == [((0, 1), "6", "3")]
+    assert SUDOKU.answer(reading(misread)).status == "no_solution"
+
+
+def test_a_unique_solution_does_not_prove_the_reading():
+    assert SUDOKU.answer(reading(spaced(EASY), {(0, 2): {".": 0.6, "4": 0.4}})).status == "unsure"
+
+
+def test_the_next_step_is_true():
+    result = only(EASY)
+    (step,) = result.explain()
+    row, col, digit = (word.strip(",:") for word in step.split()[1:6:2])
+    assert result.to_dict()["solution"][int(row) - 1][int(col) - 1] == digit
+    assert len(result.hints()) == EASY.count(".")
+
+
+@pytest.mark.parametrize("box", [(2, 2), (2, 3), (3, 2), (3, 3)])
+@pytest.mark.parametrize("look", ["photo", "screenshot", "dark", "sideways"])
+def test_pictures_of_each_size(box, look):
+    givens = puzzles.sudoku(box, rng(7))
+    page = prints.sudoku(givens, box)
+    picture = {
+        "photo": prints.snapshot(page, rng()),
+        "screenshot": page,
+        "dark": 255 - page,
+        "sideways": np.rot90(page),
+    }
+    result = only(picture[look])
+    assert (result.kind, result.status, rows(result)) == ("sudoku", "solved", rows(givens))
+    assert_solves(givens, result.to_dict()["solution"], box)
+
+
+def test_pencil_notes_and_pen_entries_are_not_confident_givens():
+    givens = reading(spaced(EASY))
+    page, empty = prints.sudoku(givens, (3, 3)), sorted(set(givens.cells()) - set(givens.filled()))
+    for row, col in empty[::3]:
+        for note in (0, 4, 5):
+            write(
+                page,
+                Font(),
+                str(note + 1),
+                (96 + 80 * col + 24 * (note % 3), 96 + 80 * row + 24 * (note // 3)),
+                13,
+                110,
+            )
+    for row, col in empty[1::9]:
+        seven = np.array([(-14, -16), (2, -19), (15, -18), (6, 2), (-5, 24)]) + rng(row).normal(
+            0, 1.5, (5, 2)
+        )
+        clutter.line(page, seven + np.array([120 + 80 * col, 120 + 80 * row]), 95, 2)
+    result = only(prints.snapshot(page, rng()))
+    assert rows(result) == rows(givens)
+
+
+def test_the_solution_is_written_into_the_empty_cells_only():
+    givens = reading(spaced(EASY))
+    page = prints.sudoku(givens, (3, 3))
+    changed = (np.asarray(only(page).overlay()) != page[..., None]).any(axis=2)
+    cells = changed[80:-80, 80:-80].reshape(9, 80, 9, 80).any(axis=(1, 3))
+    assert cells.tolist() == [[symbol == "." for symbol in row] for row in givens.grid]
