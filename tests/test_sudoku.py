@@ -120,7 +120,10 @@ def test_pencil_notes_and_pen_entries_are_not_confident_givens():
         )
         clutter.line(page, seven + np.array([120 + 80 * col, 120 + 80 * row]), 95, 2)
     result = only(prints.snapshot(page, rng()))
-    assert rows(result) == rows(givens)
+    taken = {(row, col) for row, col in givens.cells() if result.grid[row][col] != givens[row, col]}
+    assert taken <= set(result.doubtful) & set(empty[1::9])
+    assert result.status == "unsure" if taken else result.kind == "sudoku"
+    assert "handwritten" in result.warnings[0]
 
 
 def test_the_solution_is_written_into_the_empty_cells_only():

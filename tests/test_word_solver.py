@@ -116,4 +116,8 @@ def test_the_grid_corrects_only_a_doubtful_letter_of_the_list():
 def test_a_covered_letter_makes_a_possible_fox():
     answer = WORD_SEARCH.answer(reading("F.XX OOOO XXXX", {(0, 1): {ANYTHING: 1}}), [Word("FOX")])
     assert answer.status == "unsure"
-    assert places(answer.fields["possible"]) == [((0, 0), (0, 2))]
+    assert places(answer.fields["possible"]) == [
+        ((0, 0), (0, 2)),
+        ((0, 1), (2, 1)),
+        ((0, 1), (2, 3)),
+    ]

@@ -39,6 +39,7 @@ LATER_VIEWS: tuple[View, ...] = (
     InkView(erase_rules=True),
     TileView(900, False, (3, 5, 8, 14), blur=1.3),
     TileView(1000, True, (3, 6, 14), blur=1.5),
+    TileView(700, False, (2, 3, 5, 8), blur=0.8, tone=71),
     TileView(700, False, (5, 12, 30), bridge=9),
     InkView(1600, level=0.6),
     InkView(500, blur=1, floor=0.12),

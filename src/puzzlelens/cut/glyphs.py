@@ -40,6 +40,13 @@ def pooled(crops: Array, factor: int) -> Array:
     return small.reshape(count, side, side)
 
 
+def has_light_ink(patches: Array) -> bool:
+    """Most of a patch is paper, so the ink is on the side to which its pixels stray."""
+    values = patches[:, ::2, ::2].astype(np.float32)
+    values -= values.mean(axis=(1, 2), keepdims=True)
+    return bool((values * values * values).sum() > 0)
+
+
 def as_ink(patches: Array, light_ink: bool) -> Array:
     """(n, 32, 32) float32, where paper is 0 and full ink is about 1.
 

@@ -63,6 +63,7 @@ def _snapped(grey: Array, lattice: Lattice) -> Lattice:
     side, cell = 48, 28  # pixels across a patch, and across its cell
     for _ in range(2):
         patches = cut.cell_patches(grey, lattice, (side / cell,) * 2, side).astype(np.float32)
+        patches = 255 - patches if cut.has_light_ink(patches) else patches
         centres = lattice.centres.copy()
         for view, axis in ((patches, lattice.across), (patches.transpose(0, 2, 1), lattice.down)):
             profile = np.percentile(view[:, 12:-12:2], 70, axis=1).astype(np.float32)

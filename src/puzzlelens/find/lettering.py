@@ -19,8 +19,7 @@ def lettered(grey: Array, cells: Lattice) -> Lattice:
     """The lattice with its letters' size and tone, centred where they stand in their cells."""
     chosen = np.flatnonzero(cells.seen)
     patches = cut.cell_patches(grey, cells, (SPAN, SPAN), SIDE, chosen[:: 1 + len(chosen) // 40])
-    middles = patches[:, 5:-5, 5:-5].astype(np.float32)
-    light_ink = bool(((middles - middles.mean(axis=(1, 2), keepdims=True)) ** 3).sum() > 0)
+    light_ink = cut.has_light_ink(patches[:, 5:-5, 5:-5])
     boxes = [
         box for patch in patches if (box := _letter(patch if light_ink else ~patch)) is not None
     ]

@@ -26,6 +26,7 @@ class TileView:
     levels: tuple[int, ...]  # grey levels of contrast, each tried in turn
     blur: float = 0.0  # pixels
     bridge: int = 0  # pixels: gaps this long are closed, for dashed borders
+    tone: int = 0  # pixels: a border is what differs from the usual tone this near, however softly
 
 
 def border_strength(page: Page, view: TileView) -> Array:
@@ -34,6 +35,9 @@ def border_strength(page: Page, view: TileView) -> Array:
     small = resized(page.grey if view.printed else page.colour, factor)
     if view.blur:
         small = cv2.GaussianBlur(small, (0, 0), view.blur)
+    if view.tone:
+        red, green, blue = cv2.split(cv2.absdiff(small, cv2.medianBlur(small, view.tone)))
+        return cv2.max(cv2.max(red, green), blue)
     if view.printed:
         reach = int(5 + 4 * view.blur) | 1
         # A line is darker than both sides of it, and is still there when averaged along its length.

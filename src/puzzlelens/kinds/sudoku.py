@@ -17,6 +17,7 @@ BOXES = {4: [(2, 2)], 6: [(2, 3), (3, 2)], 9: [(3, 3)]}  # (height, width), the 
 MOST_VARIANTS = 400
 LEAST_ODDS = 1e-5  # against the first reading: a less likely repair is not made
 BOLD_ODDS = 1e-3  # a less likely repair is made, but not vouched for
+MOST_REPAIRS = 2  # with more, some misreading may solve by luck
 RIVAL_ODDS = 0.05  # against the chosen reading: a likelier one that also solves leaves us unsure
 
 
@@ -83,7 +84,8 @@ def _solve_with(rules: latin.Rules, reading: Reading) -> Answer:
         return Answer(status, reading, message, fields={"solution": None})
     solution, span = solutions[0], range(rules.size)
     open_cells = {at for _, other in proper[1:] for at, _ in other.items() ^ changes.items()}
-    open_cells |= changes.keys() if odds < BOLD_ODDS else set()
+    bold = odds < BOLD_ODDS or len(changes) > MOST_REPAIRS or reading.warnings
+    open_cells |= changes.keys() if bold else set()
     answer = Answer(
         "solved",
         reading.changed(changes).settled(reading.doubts.keys() - open_cells),

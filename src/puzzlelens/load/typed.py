@@ -20,6 +20,8 @@ _OPTIONS = re.compile(r"\s*options\s*:(.*)", re.IGNORECASE)
 _ONE_LINE_SUDOKU = re.compile(r"[\d._]{81}|[0-6._]{36}|[0-4._]{16}")
 _BULLET = re.compile(r"^\s*(?:[-*•☐□]|\d+[.)])\s+")
 _BLANKS = frozenset("._-·")
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_WHOLE_NUMBER = re.compile(r"(\d)\.0+")  # as a spreadsheet may export it
 _INVISIBLE = dict.fromkeys(map(ord, "\ufeff\ufe0f\u200b\u200e\u200f\x1a"))
 
 
@@ -49,7 +51,8 @@ def decode_text(data: bytes) -> str:
 
 
 def _tidy(text: str) -> str:
-    return unicodedata.normalize("NFC", text.translate(_INVISIBLE))
+    text = re.sub(r"\x1b\[[\d;]*m", "", text)  # a terminal's colours
+    return unicodedata.normalize("NFC", text.translate(_INVISIBLE | _FULL_WIDTH))
 
 
 def parse_words(text: str) -> list[str]:
@@ -93,7 +96,11 @@ def parse_grids(text: str, keep_zeros: bool = False) -> list[Reading]:
     for number, line in enumerate(_tidy(text).splitlines(), 1):
         if bar := _OPTIONS.match(line):
             options = re.findall(r"[^\s,;\"]+", bar[1])
-        elif (line.strip() or "\t" in line) and not _is_rule(line) and not line.startswith("sep="):
+        elif (
+            (line.strip() or "\t" in line)
+            and not _is_rule(line)
+            and not line.startswith(("sep=", "```"))
+        ):
             lines[number] = line
     if not lines:
         raise InputError("The text holds no grid; type one row of cells on each line.")
@@ -108,7 +115,9 @@ def parse_grids(text: str, keep_zeros: bool = False) -> list[Reading]:
         ]
         for number, row in fields.items()
     }
-    while len(rows) > 2 and _is_title(min(rows), lines, rows):
+    while len(rows) > 2 and (
+        _is_spacer(lines[min(rows)], rows) or _is_title(min(rows), lines, rows)
+    ):
         del rows[min(rows)]
     return [Reading.of(_rectangle(rows), (_symbol(option, False) for option in options))]
 
@@ -136,6 +145,10 @@ def _fields(line: str) -> list[str]:
     if line[:1] in _BARS and line[-1:] in _BARS:
         line = line[1:-1]
     parts = re.split(rf"[,;\t{_BARS}]", line)
+    parts = [
+        whole[1] if len(parts) > 3 and (whole := _WHOLE_NUMBER.fullmatch(part)) else part
+        for part in parts
+    ]
     return [field for part in parts for field in part.split() or [EMPTY]]
 
 
@@ -144,6 +157,11 @@ def _symbol(cell: str, keep_zeros: bool) -> str:
         return EMPTY
     upper = capitals(cell)
     return cell.lower() if len(cell) > 1 else upper if len(upper) == 1 else cell
+
+
+def _is_spacer(line: str, rows: dict[int, list[str]]) -> bool:
+    """A spreadsheet's blank row above the grid; but a square board may start with an empty row."""
+    return not line.strip(',;\t "') and len(rows) != len(rows[max(rows)])
 
 
 def _is_title(number: int, lines: dict[int, str], rows: dict[int, list[str]]) -> bool:
@@ -189,7 +207,8 @@ def _rectangle(rows: dict[int, list[str]]) -> list[list[str]]:
         )
     grid = list(rows.values())
     # A separator at the end of each line, or a spreadsheet's blank last row, adds no cells.
-    if width != len(grid) and width > 1 and all(row[-1] == EMPTY for row in grid):
+    spare = width != len(grid) or not any(EMPTY in row[:-1] for row in grid)
+    if spare and width > 1 and all(row[-1] == EMPTY for row in grid):
         grid = [row[:-1] for row in grid]
     while len(grid) > max(2, len(grid[0])) and set(grid[-1]) == {EMPTY}:
         grid.pop()

@@ -57,7 +57,7 @@ def read_bar(
         if (
             value > merit
             and len(members) > 1
-            and (len(matched) > 1 or len(members) == size and matched)
+            and (len(matched) > 1 or (len(members) == size and matched))
         ):
             best, pairs, merit = members, matched, value
     return [(seen[index], pairs.get(index)) for index in best]

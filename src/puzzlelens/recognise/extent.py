@@ -36,9 +36,9 @@ def of_letters(belongs: Array) -> Extent:
     return rows, cols, any(lone) and not _mirrored(body[rows, cols])
 
 
-def has_more(lettered: Array, rows: slice, cols: slice) -> bool:
-    """Whether a line just outside is mostly letters, if unlike the others."""
-    wide = np.pad(lettered, 1)[rows.start : rows.stop + 2, cols.start : cols.stop + 2]
+def has_more(marked: Array, rows: slice, cols: slice) -> bool:
+    """Whether a line just outside is mostly marked."""
+    wide = np.pad(marked, 1)[rows.start : rows.stop + 2, cols.start : cols.stop + 2]
     return any(wide[side][1:-1].mean() > FULL_SIDE for side in SIDES)
 
 

@@ -65,7 +65,8 @@ def _read_upright(
 ) -> LetterGrid | None:
     for _ in range(MOST_EXTENSIONS):
         wide, crops = _with_ring(grey, lattice)
-        crops[wide.clearance(grey).ravel() < 0.2 * wide.content] = 0
+        room = wide.clearance(grey) / wide.content
+        crops[room.ravel() < 0.2] = 0
         cells = letters.read_cells(
             crops, wide.seen.ravel(), network, partial(_recut, grey, wide), thorough
         )
@@ -77,7 +78,8 @@ def _read_upright(
             return None
         lettered = cells.lettered.reshape(wide.shape)
         ragged |= size is None and extent.has_more(lettered, rows, cols)
-        lattice = wide.window(rows, cols)
+        stumps = extent.has_more(wide.seen & (room < 0.7), rows, cols)
+        lattice = replace(wide.window(rows, cols), cut_off=wide.cut_off or stumps)
         grew = (
             0 in (rows.start, cols.start)
             or wide.shape[0] == rows.stop

@@ -74,10 +74,12 @@ def onwards(
     ]
     replay = synthesise(_lettered(fonts) or [Font()], REPLAY_PAGES, seed)
     own = Examples.labelled(pictures, cased)
-    repeats = max(1, len(replay.pictures) // (3 * len(pictures)))
-    network.fit(
-        model, Examples.joined([replay, *[own] * repeats]), TUNING_STEPS, 2e-4, seed, lambda _: None
-    )
+    # What the network gets wrong is the lesson, and may be a few crops among thousands.
+    wrong = _folded(chances.argmax(axis=1)) != _folded(own.targets[:, 0])
+    lesson = Examples(own.pictures[wrong], own.targets[wrong])
+    parts = [replay, *[own] * max(1, len(replay.pictures) // (3 * len(pictures)))]
+    parts += [lesson] * max(1, len(replay.pictures) // max(15 * wrong.sum(), 1)) * bool(wrong.any())
+    network.fit(model, Examples.joined(parts), TUNING_STEPS, 2e-4, seed, lambda _: None)
     return model
 
 

@@ -61,7 +61,7 @@ def _items(line: Line, holds: Holds) -> Iterator[_Item]:
         # A tick box or a bullet is often read as a letter.
         unboxed = _item(line, start + 1 + line.text[start + 1 : start + 2].isspace(), stop, holds)
         boxed = line.text[start : start + 1] in "OoDQ0CV口" and (
-            len(parts) > 1 and len(parts[0].word.text) == 1 or unboxed.found
+            (len(parts) > 1 and len(parts[0].word.text) == 1) or unboxed.found
         )
         if whole.found and not (len(parts) > 1 and all(p.found for p in parts) and len(parts) > 3):
             yield whole

@@ -1,0 +1,241 @@
+"""Files as people save them give the clean file's result; the rest are refused with a cause."""
+
+import io
+import random
+import struct
+import sys
+import zipfile
+import zlib
+
+import numpy as np
+import pypdfium2 as pdfium
+import pytest
+from helpers import only, records, rng, rows, run, saved
+from PIL import Image, ImageOps
+
+import puzzlelens
+from puzzlelens import limits
+from puzzlelens.load.sheets import decode
+from puzzlelens.synth import prints, puzzles
+
+GRID = puzzles.word_search((8, 10), [], rng(8))
+GREY = np.full((560, 660), 255, np.uint8)
+prints.set_grid(GREY, GRID, (105, 105), (50, 50), 26)
+CLEAN = Image.fromarray(GREY).convert("RGB")
+PNG = saved(CLEAN, "PNG")
+# What a camera stores for each orientation tag: the inverse of what a viewer then does.
+STORED = {
+    2: "FLIP_LEFT_RIGHT",
+    3: "ROTATE_180",
+    4: "FLIP_TOP_BOTTOM",
+    5: "TRANSPOSE",
+    6: "ROTATE_90",
+    7: "TRANSVERSE",
+    8: "ROTATE_270",
+}
+
+
+def tagged(picture, orientation, form="JPEG"):
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    return saved(picture, form, exif=exif)
+
+
+def ink_on_nothing(tone):
+    picture = Image.new("RGBA", CLEAN.size, (tone, tone, tone))
+    picture.putalpha(ImageOps.invert(CLEAN.convert("L")))
+    return saved(picture, "PNG")
+
+
+def edited_pdf(data, edit):
+    document, out = pdfium.PdfDocument(data), io.BytesIO()
+    edit(document, document[0])
+    document.save(out)
+    return out.getvalue()
+
+
+def add_false_text(document, page):
+    text = pdfium.raw.FPDFPageObj_NewTextObj(document, b"Helvetica", 40)
+    wide = (pdfium.raw.FPDF_WCHAR * 9)(*b"QQQQQQQQ\0")
+    pdfium.raw.FPDFText_SetText(text, wide)
+    pdfium.raw.FPDFTextObj_SetTextRenderMode(text, pdfium.raw.FPDF_TEXTRENDERMODE_INVISIBLE)
+    pdfium.raw.FPDFPageObj_Transform(text, 1, 0, 0, 1, 100, 300)
+    pdfium.raw.FPDFPage_InsertObject(page, text)
+    page.gen_content()
+
+
+def zipped(files):
+    data = io.BytesIO()
+    with zipfile.ZipFile(data, "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return data.getvalue()
+
+
+def blank_png(side):
+    def chunk(name, body):
+        return (
+            struct.pack(">I", len(body)) + name + body + struct.pack(">I", zlib.crc32(name + body))
+        )
+
+    header = chunk(b"IHDR", struct.pack(">IIBBBBB", side, side, 1, 0, 0, 0, 0))
+    pixels = chunk(b"IDAT", zlib.compress(bytes(side * (side // 8 + 1)), 1))
+    return b"\x89PNG\r\n\x1a\n" + header + pixels + chunk(b"IEND", b"")
+
+
+SAME = {
+    **{
+        form: lambda form=form: saved(CLEAN, form)
+        for form in ("JPEG", "WEBP", "AVIF", "BMP", "GIF", "TIFF")
+    },
+    "progressive JPEG": lambda: saved(CLEAN, "JPEG", progressive=True),
+    "CMYK JPEG": lambda: saved(CLEAN.convert("CMYK"), "JPEG"),
+    "CMYK TIFF": lambda: saved(CLEAN.convert("CMYK"), "TIFF"),
+    "palette": lambda: saved(CLEAN.convert("P"), "PNG"),
+    "1-bit": lambda: saved(Image.fromarray(GREY > 127), "TIFF", compression="group4"),
+    "16-bit PNG": lambda: saved(GREY.astype(np.uint16) * 257, "PNG"),
+    "12 bits in 16": lambda: saved(GREY.astype(np.uint16) * 16, "TIFF"),
+    "black on transparency": lambda: ink_on_nothing(0),
+    "white on transparency": lambda: ink_on_nothing(255),
+    **{
+        f"EXIF {n}": lambda n=n: tagged(CLEAN.transpose(Image.Transpose[STORED[n]]), n)
+        for n in STORED
+    },
+    **{f"false EXIF {n}": lambda n=n: tagged(CLEAN, n) for n in (3, 6, 8)},
+    "scanned PDF": lambda: saved(CLEAN, "PDF"),
+    "rotated PDF": lambda: edited_pdf(saved(CLEAN, "PDF"), lambda _, page: page.set_rotation(90)),
+    "PDF with false text": lambda: edited_pdf(saved(CLEAN, "PDF"), add_false_text),
+    "PIL image": lambda: CLEAN,
+    "array": lambda: np.asarray(CLEAN),
+    "float array": lambda: GREY / 255,
+    "open file": lambda: io.BytesIO(PNG),
+}
+
+
+@pytest.mark.parametrize("name", SAME)
+def test_the_same_result_as_the_clean_file(name):
+    result = only(SAME[name]())
+    assert (result.status, rows(result)) == ("read", rows(GRID)), result.message
+
+
+@pytest.mark.parametrize("form", ["JPEG", "PNG", "WEBP", "TIFF", "AVIF"])
+def test_a_true_rotation_tag_is_applied_once(form):
+    data = tagged(CLEAN.transpose(Image.Transpose.ROTATE_90), 6, form)
+    assert np.abs(decode(data).grey - GREY.astype(int)).mean() < 2
+
+
+def test_heic_by_any_name_or_a_message_that_names_the_extra(tmp_path, monkeypatch):
+    heif = pytest.importorskip("pillow_heif", reason="the heic extra is not installed")
+    heif.from_pillow(CLEAN).save(tmp_path / "photo.jpg", quality=80)
+    assert rows(only(tmp_path / "photo.jpg")) == rows(GRID)
+    monkeypatch.setitem(sys.modules, "pillow_heif", None)
+    assert "puzzlelens[heic]" in only(tmp_path / "photo.jpg").message
+
+
+@pytest.mark.parametrize("form", ["TIFF", "PDF"])
+def test_each_page_gets_a_record(form):
+    data = saved(CLEAN, form, save_all=True, append_images=[Image.new("RGB", (99, 99)), CLEAN])
+    results = puzzlelens.solve(data, ())
+    assert [(each.page, each.status) for each in results] == [
+        (1, "read"),
+        (2, "no_grid"),
+        (3, "read"),
+    ]
+    assert rows(results[2]) == rows(GRID)
+
+
+NAMES = ["p2.PNG", "p10 (copy) [é].jpg", "sub/p1", "z/deeper/p3.png"]
+CLUTTER = [".DS_Store", "__MACOSX/._p2.PNG", "sub/Thumbs.db"]
+
+
+def test_folders_and_zips_go_in_natural_order_without_clutter(tmp_path):
+    files = dict.fromkeys(NAMES[::-1], PNG) | dict.fromkeys(CLUTTER, b"\0junk")
+    (tmp_path / "archive").write_bytes(zipped(files))
+    zipfile.ZipFile(tmp_path / "archive").extractall(tmp_path / "my [book]")
+    for source in (tmp_path / "archive", tmp_path / "my [book]"):
+        found = [(each.source, each.status) for each in puzzlelens.solve(source, ())]
+        assert found == [(f"{source}/{name}", "read") for name in NAMES]
+    assert len(puzzlelens.solve(f"{tmp_path}/my [book]/p*", ())) == 2
+
+
+def test_standard_input():
+    (record,) = records(run("solve", "-", "--json", "--no-words", input=PNG))
+    assert (record["source"], rows(record["grid"])) == ("-", rows(GRID))
+
+
+def locked_pdf():
+    keys = b"/O<" + b"ab" * 32 + b">/U<" + b"cd" * 32 + b">"
+    lock = b"trailer\n<</Encrypt<</Filter/Standard/V 1/R 2/P -4" + keys + b">>/ID[<01><01>]"
+    return saved(CLEAN, "PDF").replace(b"trailer\n<<", lock)
+
+
+REFUSED = {
+    "empty": (lambda: b"", "empty"),
+    "junk": (lambda: random.Random(0).randbytes(5000), "not a picture"),
+    "half a JPEG": (lambda: saved(CLEAN, "JPEG")[:9000], "cut short"),
+    "half a PNG": (lambda: PNG[:5000], "cut short"),
+    "half a PDF": (lambda: saved(CLEAN, "PDF")[:300], "cut short"),
+    "half a zip": (lambda: zipped({"a.png": PNG})[:900], "cut short"),
+    "password": (locked_pdf, "password"),
+    "empty zip": (lambda: zipped({}), "no files"),
+    "nested zips": (lambda: zipped({"a": zipped({"b": zipped({"c": PNG})})}), "nested"),
+    "no such file": (lambda: "no such file.png", "no such file"),
+    "not a picture's array": (lambda: np.zeros((4, 4, 7)), "not a picture"),
+}
+
+
+@pytest.mark.parametrize("name", REFUSED)
+def test_a_bad_file_is_named_and_the_others_are_still_read(name):
+    make, cause = REFUSED[name]
+    bad, good = puzzlelens.solve([make(), PNG], ())
+    assert (bad.status, cause in bad.message, good.status) == ("error", True, "read"), bad.message
+
+
+def test_the_limits_on_pages_and_zips(monkeypatch):
+    monkeypatch.setattr("puzzlelens.load.pdf.MAX_PAGES", 2)
+    monkeypatch.setattr("puzzlelens.load.pictures.MAX_PAGES", 2)
+    monkeypatch.setattr(limits, "MAX_FILE_BYTES", 10**6)
+    small = Image.new("L", (9, 9))
+    long = [
+        saved(small, form, save_all=True, append_images=[small] * 2) for form in ("PDF", "TIFF")
+    ]
+    results = puzzlelens.solve([*long, zipped({"bomb": bytes(10**7)}), bytes(10**6 + 1)])
+    assert [(each.status, "limit" in each.message) for each in results] == [("error", True)] * 4
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="the memory cap is set as on Linux")
+def test_huge_pictures_under_a_2_gb_cap(tmp_path):
+    import resource
+
+    (tmp_path / "1.png").write_bytes(blank_png(40_000))
+    CLEAN.resize((16_320, 12_240), Image.Resampling.NEAREST).save(tmp_path / "2.jpg", quality=60)
+    (tmp_path / "3.png").write_bytes(blank_png(14_400))
+
+    def capped():
+        resource.setrlimit(resource.RLIMIT_AS, (2**31, 2**31))
+
+    done = run("solve", tmp_path, "--json", "--no-words", preexec_fn=capped)
+    bomb, photo, blank = records(done)
+    assert (done.returncode, "220 megapixels" in bomb["message"]) == (2, True)
+    assert (rows(photo["grid"]), blank["status"]) == (rows(GRID), "no_grid")
+
+
+def test_damaged_files_never_get_past_the_loader():
+    small = CLEAN.crop((80, 80, 146, 136))
+    files = [saved(small, form) for form in ("JPEG", "PNG", "WEBP", "GIF", "BMP", "TIFF", "PDF")]
+    for seed in range(160):
+        pick = random.Random(seed)
+        data = bytearray([*files, zipped({"a": files[1]})][seed % 8])
+        for _ in range(pick.randint(1, 4)):
+            data[pick.randrange(len(data))] = pick.randrange(256)
+        (result,) = puzzlelens.solve(
+            bytes(data[: pick.choice([None, pick.randrange(len(data))])]), ()
+        )
+        assert result.status in ("error", "no_grid"), seed
+        assert "Reading failed" not in result.message, (seed, result.message)
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (1, 5000), (25, 2700), (2700, 30), (24, 24), (300, 300)])
+def test_odd_shapes_and_noise_hold_no_puzzle(shape):
+    for picture in (np.zeros(shape, np.uint8), rng().integers(256, size=shape, dtype=np.uint8)):
+        assert only(picture).status == "no_grid", only(picture).message
