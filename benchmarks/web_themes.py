@@ -1,4 +1,4 @@
-"""Puzzles in random CSS themes, drawn by Chromium, each with its truth. No model is trained on these.
+"""Puzzles in random CSS themes, drawn by Chromium, with their truth. None is trained on.
 
 Usage: python -m benchmarks.web_themes gap|sudoku|wordsearch FOLDER [COUNT] [FIRST_SEED] [FONTS]
 """

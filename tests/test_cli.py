@@ -150,8 +150,9 @@ sys.modules.update(torch=None, sklearn=None)
 def watch(event, arguments):
     if event in ("socket.connect", "socket.sendto", "socket.getaddrinfo", "socket.gethostbyname"):
         os._exit(9)
-    if event == "import" and arguments[0] == "onnxruntime" and not os.getenv("ORT_DISABLE_TELEMETRY"):
-        os._exit(8)
+    if event == "import" and arguments[0] == "onnxruntime":
+        if not os.getenv("ORT_DISABLE_TELEMETRY"):
+            os._exit(8)
 os.environ.pop("ORT_DISABLE_TELEMETRY", None)
 sys.addaudithook(watch)
 import puzzlelens

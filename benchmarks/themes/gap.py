@@ -86,7 +86,8 @@ def symbols(kind, size, pixels, ink, pick):
             f"{paint};stroke-width:{width / (2 if kind == 'solid' else 1)};stroke-linejoin:round"
         )
         drawn[name] = (
-            f'<svg width={pixels} height={pixels} viewBox="-.58 -.58 1.16 1.16" style="{style}">{shape}</svg>'
+            f'<svg width={pixels} height={pixels} viewBox="-.58 -.58 1.16 1.16"'
+            f' style="{style}">{shape}</svg>'
         )
     return drawn
 
@@ -100,7 +101,8 @@ def board_css(style, size, cell, tile, line, pick):
         "tile and box": f"background:{tile};{border}",
         "table": border,
         "inner lines": f"border-right:2px solid {line};border-bottom:2px solid {line}",
-        "shadow": f"background:{tile};box-shadow:0 {pick.choice([1, 2, 4])}px {pick.choice([3, 6, 10])}px #0005",
+        "shadow": f"background:{tile};"
+        f"box-shadow:0 {pick.choice([1, 2, 4])}px {pick.choice([3, 6, 10])}px #0005",
         "round": f"background:{tile}",
         "glass": "background:#ffffff26;border:1px solid #ffffff40",
         "dashed": f"background:{tile};{border}",
@@ -114,15 +116,17 @@ def board_css(style, size, cell, tile, line, pick):
     if style in ("tile", "chequered") and pick.random() < 0.3:
         board = f"padding:{gap}px;background:{line}"
     more = {
-        "inner lines": f".board>:nth-child({size}n){{border-right:0}}.board>:nth-last-child(-n+{size}){{border-bottom:0}}",
+        "inner lines": f".board>:nth-child({size}n){{border-right:0}}"
+        f".board>:nth-last-child(-n+{size}){{border-bottom:0}}",
         "dashed": ".board .empty{background:none;border-style:dashed}",
         "filled only": ".board .empty{background:none}",
         "chequered": ".board>:nth-child(2n){filter:brightness(.93)}",
     }
     return (
         f".board{{display:grid;grid-template-columns:repeat({size},auto);gap:{gap}px;{board}}}"
-        f".cell{{width:{cell * pick.choice([1, 1, 1, 1, 1.25])}px;height:{cell}px;display:grid;place-items:center;"
-        f"box-sizing:border-box;border-radius:{cell if style == 'round' else radius}px;{looks[style]}}}"
+        f".cell{{width:{cell * pick.choice([1, 1, 1, 1, 1.25])}px;height:{cell}px;"
+        f"display:grid;place-items:center;box-sizing:border-box;"
+        f"border-radius:{cell if style == 'round' else radius}px;{looks[style]}}}"
         f".bar{{display:flex;gap:{pick.choice([gap + 6, 14, 20])}px}}{more.get(style, '')}"
     )
 
@@ -168,10 +172,11 @@ def themed(seed):
         ]
     )
     filler = pick.choice(["", "", "", "", "", "", "·", "?" if asked else ""])
+    filler = f'<span style="opacity:.25;font-size:{cell / 3}px">{filler}</span>'
     mark = f'<b style="font-size:{cell * pick.uniform(0.35, 0.6)}px;line-height:1">?</b>'
     cells = [
         f'<div class=cell style="{asked}">{mark}</div>' if name == "?"
-        else f'<div class="cell empty"><span style="opacity:.25;font-size:{cell / 3}px">{filler}</span></div>' if name == "."
+        else f'<div class="cell empty">{filler}</div>' if name == "."
         else f"<div class=cell>{drawn[name]}</div>"
         for row in reading.grid
         for name in row
@@ -191,11 +196,15 @@ def themed(seed):
 body{{margin:0;min-height:100vh;display:grid;place-items:center;background:{ground};color:{ink};
 font:15px {pick.choice(["Liberation Sans", "DejaVu Sans", "Liberation Serif"])},Noto Color Emoji}}
 main{{padding:20px;display:grid;gap:14px;justify-items:center;{card}}}
-.play{{display:flex;flex-direction:{"row" if bar == "side" else "column"};align-items:center;gap:{pick.choice([16, 24, 40])}px}}
-{board_css(style, size, cell, tile, line, pick)} .bar{{flex-direction:{"column" if bar == "side" else "row"}}}
-</style><main><h2 style="margin:0">Gap Challenge</h2><div>Level 7 · Score 120 · 0:42 left · Need help?</div>
+.play{{display:flex;flex-direction:{"row" if bar == "side" else "column"};align-items:center;
+gap:{pick.choice([16, 24, 40])}px}}
+{board_css(style, size, cell, tile, line, pick)}
+.bar{{flex-direction:{"column" if bar == "side" else "row"}}}
+</style><main><h2 style="margin:0">Gap Challenge</h2>
+<div>Level 7 · Score 120 · 0:42 left · Need help?</div>
 <div class=play><div class=board>{"".join(cells)}</div><div class=bar>{choices}</div></div>
-<div style="background:{accent};color:white;padding:10px 30px;border-radius:8px">Submit</div></main>"""
+<div style="background:{accent};color:white;padding:10px 30px;border-radius:8px">Submit</div>
+</main>"""
     frame = pick.choice(["board", "play", "play", "window", "phone"])
     shown = Reading.of(reading.grid, options if frame != "board" else ())
     grid = [list(row) for row in reading.grid]

@@ -30,7 +30,8 @@ def themed(seed):
         for edge, index, step in (("right", c + 1, wide), ("bottom", r + 1, high)):
             if style == "tiles":
                 look.append(
-                    f"margin-{edge}:{3 if index % step else 8}px;border-radius:6px;background:{shade(88)}"
+                    f"margin-{edge}:{3 if index % step else 8}px;"
+                    f"border-radius:6px;background:{shade(88)}"
                 )
             elif index < size:
                 look.append(
@@ -49,15 +50,21 @@ def themed(seed):
         cells.append(f'<div style="{";".join(look)}">{text}</div>')
     keys = "".join(f"<span>{n}</span>" for n in range(1, size + 1)) * (frame != "sheet")
     html = f"""<meta charset=utf-8><style>
-body{{margin:0;display:grid;place-items:center;min-height:100vh;background:{paper};color:{ink};font:16px Chosen,Liberation Sans}}
+body{{margin:0;display:grid;place-items:center;min-height:100vh;background:{paper};color:{ink};
+font:16px Chosen,Liberation Sans}}
 .sheet{{padding:{4 if frame == "phone" else 45}px;display:grid;gap:16px;justify-items:center}}
-.board{{display:grid;grid-template-columns:repeat({size},auto);font-size:{cell * pick.uniform(0.5, 0.85)}px;line-height:1;
+.board{{display:grid;grid-template-columns:repeat({size},auto);
+font-size:{cell * pick.uniform(0.5, 0.85)}px;line-height:1;
 {f"border:3px solid {ink}" * (style not in ("tiles", "no border"))}}}
-.board>div{{width:{cell - 4 * (style == "tiles")}px;height:{cell - 4 * (style == "tiles")}px;display:grid;place-items:center;box-sizing:border-box}}
-.notes{{display:grid;grid-template-columns:repeat(3,{cell / 3.6}px);font-size:{cell / 4}px;opacity:.7;text-align:center}} i{{font-style:normal}}
+.board>div{{width:{cell - 4 * (style == "tiles")}px;height:{cell - 4 * (style == "tiles")}px;
+display:grid;place-items:center;box-sizing:border-box}}
+.notes{{display:grid;grid-template-columns:repeat(3,{cell / 3.6}px);font-size:{cell / 4}px;
+opacity:.7;text-align:center}} i{{font-style:normal}}
 span{{display:inline-block;width:{cell}px;text-align:center;font-size:{cell * 0.7}px}}
-</style><div class=sheet><h1 style="margin:0">Sudoku 1,204</h1><div>Medium · Mistakes 0/3 · 02:15</div>
-<div class=board>{"".join(cells)}</div><div>{keys}</div><div>Fill each row, column and box.</div></div>"""
+</style><div class=sheet><h1 style="margin:0">Sudoku 1,204</h1>
+<div>Medium · Mistakes 0/3 · 02:15</div>
+<div class=board>{"".join(cells)}</div><div>{keys}</div><div>Fill each row, column and box.</div>
+</div>"""
     return html, {
         "kind": "sudoku",
         "grid": ["".join(row) for row in grid],

@@ -7,8 +7,10 @@ import numpy as np
 from puzzlelens.solvers.words import letters_of
 from puzzlelens.synth import puzzles
 
-WORDS = """APPLE,RIVER,CASTLE,ICE CREAM,QUILT,JUNGLE,OWL,PIANO,VOLCANO,WIZARD,LION,TULIP,ORBIT,HONEY,FOX,
-KITE,MARBLE,NUTMEG,DRAGON,SEA HORSE,ZEBRA,YACHT,GUITAR,BRIDGE,CANDLE,EAGLE,IGLOO,MOON,SPIDER,TRAIN"""
+WORDS = """APPLE,RIVER,CASTLE,ICE CREAM,QUILT,JUNGLE,OWL,PIANO,VOLCANO,WIZARD,LION,TULIP,ORBIT,
+HONEY,FOX,
+KITE,MARBLE,NUTMEG,DRAGON,SEA HORSE,ZEBRA,YACHT,GUITAR,BRIDGE,CANDLE,EAGLE,IGLOO,
+MOON,SPIDER,TRAIN"""
 ACCENTED = ["NIÑO", "CAFÉ", "MÜDE", "AÇÃO", "BLÅ", "ÖL KANNE", "FÊTE"]
 CELLS = [
     "bare",
@@ -59,7 +61,9 @@ def themed(seed):
         for i in range(5)
     }
     cells = "".join(
-        f'<div style="{f"background:hsl({c * 40} 80% {35 if dark else 72}%)" * ((r, c) in marked)}">{letter}</div>'
+        f'<div style="background:hsl({c * 40} 80% {35 if dark else 72}%)">{letter}</div>'
+        if (r, c) in marked
+        else f"<div>{letter}</div>"
         for r, row in enumerate(grid)
         for c, letter in enumerate(row)
     )
@@ -69,20 +73,31 @@ def themed(seed):
         pick.choice([str.upper, str.upper, str.lower, str.title]),
     )
     items = [bullet.format(number) + case(word) for number, word in enumerate(words, 1)]
-    listing = f'<div style="columns:{1 if beside else pick.randint(2, 4)};line-height:1.6;white-space:nowrap;{"" if beside else "width:100%"}">{"<br>".join(items)}</div>'
+    columns = "" if beside else f"columns:{pick.randint(2, 4)};width:100%"
+    listing = (
+        f'<div style="line-height:1.6;white-space:nowrap;{columns}">{"<br>".join(items)}</div>'
+    )
     if not beside and not bullet and pick.random() < 0.3:
-        listing = f'<div style="max-width:{side}px">{", ".join(f"<nobr>{item}</nobr>" for item in items)}</div>'
+        running = ", ".join(f"<nobr>{item}</nobr>" for item in items)
+        listing = f'<div style="max-width:{side}px">{running}</div>'
+    flows = ["row", "row-reverse"] if beside else ["column", "column", "column-reverse"]
     html = f"""<meta charset=utf-8><style>
-body{{margin:0;display:grid;place-items:center;min-height:100vh;background:{paper};color:{ink};font:{pick.randint(14, 19)}px Chosen,Liberation Sans}}
+body{{margin:0;display:grid;place-items:center;min-height:100vh;background:{paper};color:{ink};
+font:{pick.randint(14, 19)}px Chosen,Liberation Sans}}
 .sheet{{padding:{10 if frame == "phone" else 45}px;display:grid;gap:16px;justify-items:center}}
-.board{{display:grid;grid-template-columns:repeat({cols},{wide}px);font-size:{min(wide, tall) * pick.uniform(0.5, 0.85)}px;line-height:1;
-text-transform:{"lowercase" if pick.random() < 0.2 else "none"};{f"border:3px solid {ink};padding:{pick.choice([2, 8, 16])}px" * (style == "framed")}}}
+.board{{display:grid;grid-template-columns:repeat({cols},{wide}px);
+font-size:{min(wide, tall) * pick.uniform(0.5, 0.85)}px;line-height:1;
+text-transform:{"lowercase" if pick.random() < 0.2 else "none"};
+{f"border:3px solid {ink};padding:{pick.choice([2, 8, 16])}px" * (style == "framed")}}}
 .board>div{{height:{tall}px;display:grid;place-items:center;box-sizing:border-box;{look}}}
 {f".board>:nth-child(2n){{background:{tile}}}" * (style == "chequered")}
-</style><div class=sheet><div>Name: ______________ Date: ________</div><h1 style="margin:0">🌻 Big Word Search 🐞</h1>
+</style><div class=sheet><div>Name: ______________ Date: ________</div>
+<h1 style="margin:0">🌻 Big Word Search 🐞</h1>
 <div>Find and circle the words hidden in the grid.</div>
-<div style="display:flex;gap:{pick.choice([14, 30])}px;align-items:center;flex-direction:{pick.choice(["row", "row-reverse"] if beside else ["column", "column", "column-reverse"])}">
-<div class=board>{cells}</div>{listing}</div><small>© Puzzle Press, all rights reserved</small></div>"""
+<div style="display:flex;gap:{pick.choice([14, 30])}px;align-items:center;
+flex-direction:{pick.choice(flows)}">
+<div class=board>{cells}</div>{listing}</div><small>© Puzzle Press, all rights reserved</small>
+</div>"""
     truth = {
         "kind": "wordsearch",
         "grid": ["".join(row) for row in grid],

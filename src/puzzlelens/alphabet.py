@@ -38,8 +38,8 @@ def glyph_and_accent(label: str) -> tuple[int, int]:
     """The network's targets for a label such as `é` or `junk`."""
     if label in GLYPHS:
         return GLYPHS.index(label), 0
-    base, accent = unicodedata.normalize("NFD", label.replace(SHARP_S, "ß")).ljust(2)
-    return GLYPHS.index(base), ACCENTS.index(accent.strip())
+    parts = unicodedata.normalize("NFD", label.replace(SHARP_S, "ß"))
+    return GLYPHS.index(parts[0]), ACCENTS.index(parts[1:])
 
 
 def capitals(text: str) -> str:

@@ -12,12 +12,13 @@ from puzzlelens.geometry import Array
 def polygon(count: int, radii: Sequence[float] = (1,)) -> Array:
     """With a corner at the top; the radii repeat."""
     angles = np.arange(count) * 2 * np.pi / count
-    return np.column_stack([np.sin(angles), -np.cos(angles)]) * np.resize(radii, count)[:, None]
+    reach = np.resize(radii, count)
+    return np.column_stack([reach * np.sin(angles), -reach * np.cos(angles)])
 
 
 def turned(points: Array, angle: float) -> Array:
     cos, sin = np.cos(angle), np.sin(angle)
-    return points @ np.array([[cos, sin], [-sin, cos]])
+    return np.asarray(points @ np.array([[cos, sin], [-sin, cos]]))
 
 
 def cross(arm: float) -> Array:

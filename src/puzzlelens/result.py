@@ -129,7 +129,7 @@ class Result:
         *,
         checked: Iterable[Cell] = (),
     ) -> Result:
-        """Solved again with a person's grid or words. Changed and `checked` cells are beyond doubt."""
+        """Solved again with a person's grid or words. Changed and `checked` cells are sure."""
         puzzle = self._found
         if not isinstance(puzzle, Puzzle):
             raise InputError("There is no grid to correct.")
@@ -179,7 +179,7 @@ class Result:
         return Image.fromarray(pixels)
 
     def xray(self, reader: str | None = None) -> XRay:
-        """Each stage of the reading as a picture, and each cell as the model, or `reader`, sees it."""
+        """Each stage as a picture, and each cell as the model, or another `reader`, sees it."""
         from puzzlelens.present import xray
 
         if not self._origin.side:

@@ -71,9 +71,7 @@ def show() -> None:
             _clock(game)
         else:
             _outcome(game)
-        st.caption(
-            f"This one takes {steps} deduction{'s' * (steps > 1)}. Score: {game.right} of {game.played}."
-        )
+        st.caption(f"Deductions needed: {steps}. Score: {game.right} of {game.played}.")
 
 
 @st.fragment(run_every=1)

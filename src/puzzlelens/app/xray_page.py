@@ -36,8 +36,8 @@ def show() -> None:
     reader = "svm"
     if result.kind == "gap":
         chosen = st.segmented_control(
-            "Shape reader", READERS, default=reader, required=True, format_func=READERS.get
-        )  # type: ignore[call-overload]
+            "Shape reader", READERS, default=reader, required=True, format_func=READERS.__getitem__
+        )
         reader = str(chosen)
     try:
         xray = result.xray(reader)

@@ -200,7 +200,7 @@ def _leaves(copies: Sequence[Copy]) -> list[Leaf]:
 def account(copies: Sequence[Copy], unread: Sequence[Unread], pages: int | None) -> Accounts:
     """`pages` is the book's length, if it is known."""
     leaves = _leaves(copies) if copies else []
-    sheets = defaultdict(set)
+    sheets: dict[int, set[Sheet]] = defaultdict(set)
     for leaf in leaves:
         if leaf.number:
             sheets[leaf.number] |= {copy.sheet for copy in leaf.copies}

@@ -74,7 +74,7 @@ class HuntReport:
         return {"schema": SCHEMA, **record, "pages": [page.to_dict() for page in self.pages]}
 
     def hints(self) -> dict[str, str]:
-        """By stage: quarter, direction, page and cell. With no hit, they tell the possible places."""
+        """By stage: quarter, direction, page and cell. With no hit, of the possible places."""
         told, length = (self._found or self._maybe)[:MOST_TOLD], self._accounts.length
         if not told:
             return {}
@@ -87,12 +87,13 @@ class HuntReport:
             f"{_where(leaf)}, from {place(p['start'])} to {place(p['end'])}" for leaf, p in told
         ]
         more = len(self._found or self._maybe) - len(told)
+        rest = f"; and in {counted(more, 'more place')}" if more else ""
         it = f"{self.word} {'is' if self.hits else 'may be'}"
         return {
             "quarter": f"{it} in the {listed(quarters)} quarter of the book.",
             "direction": f"It runs {listed(ways)}.",
             "page": f"{it} on {listed(pages)}.",
-            "cell": f"{it} on {'; on '.join(cells)}{f'; and in {more} more places' if more else ''}.",
+            "cell": f"{it} on {'; on '.join(cells)}{rest}.",
         }
 
     def pictures(self) -> list[Image.Image]:

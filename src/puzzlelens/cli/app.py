@@ -49,7 +49,7 @@ def app(port: int | None, host: str, examples: str, model: Path | None) -> None:
     from streamlit.web import cli
 
     # Streamlit would go online to learn this machine's addresses, to print it and to check origins.
-    net_util.get_external_ip = net_util.get_internal_ip = lambda: None
+    vars(net_util).update(get_external_ip=lambda: None, get_internal_ip=lambda: None)
     os.environ["PUZZLELENS_EXAMPLES"] = os.path.abspath(examples)
     os.environ["PUZZLELENS_MODEL"] = os.path.abspath(model) if model else ""
     settings = SETTINGS | {"server.address": host} | ({"server.port": str(port)} if port else {})

@@ -129,7 +129,7 @@ def symbol_in(patch: Array, ring: Array = _RIM) -> Symbol:
     extent = float((high - low).max())
     if extent < SMALLEST * PATCH:
         return empty
-    near = cv2.dilate(keep[labels].view(np.uint8), np.ones((3, 3), np.uint8))
+    near = cv2.dilate(keep[np.asarray(labels, np.int32)].view(np.uint8), np.ones((3, 3), np.uint8))
     ink = ((away - 0.4 * level) / (1.2 * level)).clip(0, 1) * near
     scale = FILL * SIDE / extent
     shift = (SIDE - 1) / 2 - scale * (low + high - 1) / 2

@@ -52,7 +52,7 @@ class Neighbours:
 
 
 def fit(points: Array, seen: Array, wanted: Array, span: float) -> tuple[Array, Array, Array]:
-    """Centre, across and down for each wanted cell, from an affine fit to the seen cells near it."""
+    """Centre, across and down for each wanted cell, by an affine fit to seen cells nearby."""
     (height, width), (rows, cols) = seen.shape, np.nonzero(wanted)
     terms = np.empty((12, height, width))
     np.multiply(_POWERS[:, :height, :width], seen, out=terms[:6])
@@ -69,7 +69,7 @@ def fit(points: Array, seen: Array, wanted: Array, span: float) -> tuple[Array, 
 def _weights(span: float) -> Array:
     steps = np.arange(_WIDEST)
     # The floor lets far cells decide where there are no near ones.
-    return np.exp(-0.5 * ((steps[:, None] - steps) / span) ** 2) + 1e-5
+    return np.asarray(np.exp(-0.5 * ((steps[:, None] - steps) / span) ** 2) + 1e-5)
 
 
 def in_cells(offsets: Array, across: Array, down: Array) -> Array:
@@ -126,7 +126,7 @@ def grow_all(points: Array, sizes: Array, *, spread: float, sparsest: float) -> 
 
 def _size_bands(sizes: Array, spread: float) -> list[float]:
     """The common sizes, those that cover most of the picture first."""
-    bands = []
+    bands: list[float] = []
     left = np.sort(sizes)
     width = spread**0.5
     while len(left) >= 6 and len(bands) < 5:

@@ -61,7 +61,7 @@ def loose_symbols(colour: Array, lattice: Lattice, contrast: float) -> list[Loos
 
 
 def _boxes(mask: Array) -> Array:
-    """(left, top, width, height) of the blobs that have the build of a symbol and no close neighbour."""
+    """(left, top, width, height) of blobs with the build of a symbol and no close neighbour."""
     outlines, nesting = cv2.findContours(
         mask.view(np.uint8), cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE
     )

@@ -46,7 +46,7 @@ def _divisions(lines: Array, start: float, stop: float, count: int) -> tuple[flo
 
 def ruled_lattices(strength: Array, level: int) -> list[Lattice]:
     """In the pixels of `strength`, the largest first."""
-    mask = cv2.compare(strength, level, cv2.CMP_GE)
+    mask = (strength >= level).view(np.uint8)
     upright = _bundles(cv2.transpose(mask))
     found = []
     for left, right, ys in _bundles(mask):

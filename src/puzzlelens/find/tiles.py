@@ -69,9 +69,9 @@ def _tiles(clear: Array) -> Iterator[tuple[float, float, float]]:
         hull = cv2.convexHull(contour)
         (x, y), sides, _ = cv2.minAreaRect(hull)
         area = cv2.contourArea(hull)
-        if max(sides) < LONGEST * min(sides) and area > LEAST_FILL * sides[0] * sides[1]:
-            if cv2.contourArea(contour) > 0.4 * area:
-                yield x, y, (sides[0] * sides[1]) ** 0.5 + 1
+        squarish = max(sides) < LONGEST * min(sides) and area > LEAST_FILL * sides[0] * sides[1]
+        if squarish and cv2.contourArea(contour) > 0.4 * area:
+            yield x, y, (sides[0] * sides[1]) ** 0.5 + 1
 
 
 def _outermost(tiles: Array) -> Array:
@@ -85,9 +85,7 @@ def _outermost(tiles: Array) -> Array:
 
 def tile_lattices(strength: Array, view: TileView) -> list[Lattice]:
     """In the pixels of `strength`, the largest first."""
-    found = [
-        tile for level in view.levels for tile in _tiles(cv2.compare(strength, level, cv2.CMP_LT))
-    ]
+    found = [tile for level in view.levels for tile in _tiles((strength < level).view(np.uint8))]
     if len(found) < 9:
         return []
     tiles = _outermost(np.array(found))

@@ -143,7 +143,9 @@ def _pixels(image: Image.Image, most_side: int) -> Array:
         boxes = [
             (0, y, image.width, min(y + step, image.height)) for y in range(0, image.height, step)
         ]
-        pixels = np.vstack([_plain(image.crop(box), white).reduce(factor) for box in boxes])
+        pixels = np.vstack(
+            [np.asarray(_plain(image.crop(box), white).reduce(factor)) for box in boxes]
+        )
     if pixels.shape[2:] == (4,):
         pixels = _on_paper(pixels)
     return np.ascontiguousarray(np.rot90(pixels[:, ::-1] if mirrored else pixels, turns))

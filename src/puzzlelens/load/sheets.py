@@ -72,8 +72,9 @@ def sheets_of(source: Source) -> Iterator[Sheet]:
     elif isinstance(source, Image.Image | np.ndarray):
         yield _held("<picture>", 1, source)
     elif hasattr(source, "read"):
-        whole = isinstance(source, io.BytesIO | io.StringIO)  # it may just have been written
-        data = source.getvalue() if whole else source.read(limits.MAX_FILE_BYTES + 1)
+        # A buffer in memory may just have been written, and so stand at its end.
+        whole = getattr(source, "getvalue", None)
+        data = whole() if whole else source.read(limits.MAX_FILE_BYTES + 1)
         data = data.encode(errors="replace") if isinstance(data, str) else data
         yield from _file(str(getattr(source, "name", "<stream>")), partial(io.BytesIO, data))
     elif isinstance(source, Iterable):
@@ -220,8 +221,11 @@ def _pages(
 ) -> Iterator[Sheet]:
     @cache
     def digest() -> str:
+        hashed = hashlib.sha256()
         with opener() as stream:
-            return hashlib.file_digest(stream, "sha256").hexdigest()  # type: ignore[arg-type]
+            while part := stream.read(2**20):
+                hashed.update(part)
+        return hashed.hexdigest()
 
     def fingerprint(index: int) -> str:
         return f"{digest()}-{index}"

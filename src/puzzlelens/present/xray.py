@@ -14,7 +14,8 @@ from puzzlelens.alphabet import EMPTY, unaccented
 from puzzlelens.find.marks import InkView, Marks, ink_mask
 from puzzlelens.find.tiles import border_strength
 from puzzlelens.geometry import Array, Lattice, Page, resized
-from puzzlelens.pipeline import INK, Scan, View
+from puzzlelens.pipeline import Scan
+from puzzlelens.pipeline.views import INK, View
 from puzzlelens.present import paint
 from puzzlelens.reading import Cell
 from puzzlelens.recognise import measures, template
@@ -51,8 +52,10 @@ def of(page: Page, scan: Scan | None, models: Models) -> XRay:
         stages["lattice"] = _lattice(resized(page.colour, factor), scan.lattice.scaled(factor))
         shapes = scan.kind.symbols == "shapes"
         cells = _shape_cells(page, scan, models) if shapes else _glyph_cells(page, scan)
-        crops = np.array([np.pad(view.model, 1, constant_values=128) for view in cells])
-        stages["crops"] = np.vstack([np.hstack(r) for r in np.split(crops, scan.lattice.shape[0])])
+        crops = np.array([np.pad(np.asarray(view.model), 1, constant_values=128) for view in cells])
+        stages["crops"] = np.vstack(
+            [np.hstack(list(r)) for r in np.split(crops, scan.lattice.shape[0])]
+        )
         stages["xray"] = _sheet(cells)
     return XRay({name: Image.fromarray(pixels) for name, pixels in stages.items()}, cells)
 
@@ -61,7 +64,7 @@ def _masks(page: Page, view: View) -> dict[str, Array]:
     if isinstance(view, InkView):
         parts = mask = ink_mask(page.grey, view)
     else:
-        mask = cv2.compare(border_strength(page, view), view.levels[1], cv2.CMP_GE)
+        mask = (border_strength(page, view) >= view.levels[1]) * np.uint8(255)
         parts = cv2.erode(~mask, np.ones((2, 2), np.uint8))
     labels = Marks.of(parts).labels
     coloured = np.array(paint.PALETTE, np.uint8)[labels % len(paint.PALETTE)]

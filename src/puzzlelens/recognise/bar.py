@@ -124,7 +124,7 @@ def _arrangements(places: Array, sizes: Array, kept: list[int], size: int) -> li
 
 
 def _matched(members: Sequence[int], form: Array, colour: Array) -> dict[int, int]:
-    """Each group goes to the option most like it. Colour counts only if the bar keeps the board's."""
+    """Each group goes to the option most like it. Colour counts if the bar keeps the board's."""
     pairs: dict[int, int] = {}
     costs = form[members] + 0.3 * np.minimum(colour[members], 3)
     for flat in np.argsort(costs, axis=None).tolist():

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import cv2
 import numpy as np
 
@@ -9,7 +11,7 @@ from puzzlelens.geometry import Array
 
 Extent = tuple[slice, slice, bool]  # rows, columns, and whether the size is in doubt
 FULL_SIDE = 0.55  # share of letters, against the grid's middle, that makes a row part of it
-SIDES = (np.s_[0], np.s_[-1], np.s_[:, 0], np.s_[:, -1])
+SIDES: tuple[Any, ...] = (np.s_[0], np.s_[-1], np.s_[:, 0], np.s_[:, -1])
 
 
 def of_size(belongs: Array, size: tuple[int, int] | None) -> Extent | None:
@@ -28,9 +30,9 @@ def of_letters(belongs: Array) -> Extent:
     inside, body = belongs[rows, cols], _largest_part(belongs)
     # Peeling a shaped grid down to a rectangle leaves its corners empty, or much of it outside.
     left_out = body.sum() - body[rows, cols].sum()
-    if inside.size and left_out < 0.1 * inside.sum() + 0.5 * max(inside.shape):
-        if _corners(inside) >= 3 or middle < 0.9 or left_out == 0:
-            return rows, cols, close
+    little = inside.size and left_out < 0.1 * inside.sum() + 0.5 * max(inside.shape)
+    if little and (_corners(inside) >= 3 or middle < 0.9 or left_out == 0):
+        return rows, cols, close
     rows, cols, _ = _peeled(body, 1e-6)
     lone = [body[rows, cols][side].sum() == 1 for side in SIDES]
     return rows, cols, any(lone) and not _mirrored(body[rows, cols])
@@ -43,7 +45,7 @@ def has_more(marked: Array, rows: slice, cols: slice) -> bool:
 
 
 def outside_shape(absent: Array) -> Array:
-    """The cells that give a grid its shape by their absence, as against letters that went unread."""
+    """The cells that give a grid its shape by their absence, unlike letters that went unread."""
     gaps = ~_largest_part(~absent)
     _, regions = cv2.connectedComponents(
         np.pad(gaps, 1, constant_values=True).view(np.uint8), connectivity=4

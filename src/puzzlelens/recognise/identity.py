@@ -13,6 +13,7 @@ from puzzlelens import cut
 from puzzlelens.alphabet import OTHER
 from puzzlelens.geometry import Array
 
+Groups = list[list[int]]  # the indices of symbols that are alike
 ShapeReader = Callable[[Sequence[cut.Symbol]], list[dict[str, float]]]
 
 # Differences that count as 1: the most by which two prints of one symbol differ.

@@ -155,7 +155,7 @@ def _assembled(chances: Array, clarity: Array, lattice: Lattice, ragged: bool) -
         odds[EMPTY] = float(blank[row, col])
         odds[ANYTHING] = float((blank + junk + foreign + asked)[row, col])
         doubts[row, col] = {symbol: p for symbol, p in odds.items() if p > LEAST_CHANCE}
-    present = max(np.count_nonzero(~absent), 1)
+    present = max(int(np.count_nonzero(~absent)), 1)
     read = float((confidence + foreign)[~absent].sum())
     if present < 0.75 * np.count_nonzero(~outside) or read < 0.4 * present:
         return None
@@ -169,7 +169,7 @@ def _assembled(chances: Array, clarity: Array, lattice: Lattice, ragged: bool) -
             "The edge of the picture cuts through the grid; take it again with a margin all round."
         )
     elif ragged:
-        caveat = "A row or column at the edge is only partly legible, so the size is in doubt; retake it."
+        caveat = "A line at the edge is only partly legible, so the size is in doubt; retake it."
     reading = Reading(tuple(map(tuple, grid.tolist())), doubts, caveat=caveat)
     lattice = replace(lattice, seen=lattice.seen | (~absent & outside.any()))
     clean = not caveat and len(doubts) <= 0.01 * present + 0.5

@@ -88,7 +88,7 @@ def _trusted(chances: Array, least: float) -> Array:
 def _expected(labels: Array) -> Array:
     """(n, symbols) weights: a letter found nowhere else on the page is less likely here too."""
     counts = np.bincount(labels[labels >= 0], minlength=len(SYMBOLS))
-    distinct, total = np.count_nonzero(counts), max(counts.sum(), 1)
+    distinct, total = int(np.count_nonzero(counts)), max(int(counts.sum()), 1)
     # Good-Turing: letters met once tell how often a new one turns up.
     novel = (np.count_nonzero(counts == 1) + 0.3) * distinct / total / max(26 - distinct, 1)
     unmet = np.clip(novel, 0.002, 0.7) * np.where(_RARE, 0.1, 1)

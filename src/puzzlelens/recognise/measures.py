@@ -36,7 +36,7 @@ def measure(symbol: cut.Symbol) -> Measures:
     hull = cv2.convexHull(outline)
     area, girth = cv2.contourArea(outline), cv2.arcLength(hull, True) + 1e-6
     _, _, width, height = cv2.boundingRect(outline)
-    hollows = cv2.fillPoly(np.zeros_like(solid), [hull], 1) & ~solid
+    hollows = cv2.subtract(cv2.fillPoly(np.zeros_like(solid), [hull], 1), solid)
     hollows = cv2.erode(hollows, np.ones((_ENLARGE + 1,) * 2, np.uint8))
     return Measures(
         vertices=len(cv2.approxPolyDP(hull, 0.03 * girth, True)),

@@ -93,7 +93,7 @@ def _crops(ink: Array, height: int, spans: list[tuple[int, int]]) -> Array:
     middle, crops = (cut.GLYPH_SIDE - 1) / 2, []
     for start, stop in spans:
         alone = ink[:, max(0, start - 1) : stop + 1].astype(np.float32)
-        alone /= max(np.percentile(alone, 97), 1)
+        alone /= max(float(np.percentile(alone, 97)), 1)
         for zoom in ZOOMS:
             scale = zoom * cut.GLYPH_SIDE / (cut.LETTER_VIEW * height)
             x, y = middle - scale * (np.array(alone.shape[::-1]) - 1) / 2

@@ -24,7 +24,7 @@ SHARPNESS = 4.0  # log odds for a whole margin between two classes
 
 
 def features(symbols: Sequence[cut.Symbol]) -> Array:
-    """(n, features) uint8: the silhouette, the ink, and the outline's reach and ripples round its middle."""
+    """(n, features) uint8: the silhouette, the ink, and the outline's reach and ripples."""
     rows = []
     for symbol in symbols:
         solid = symbol.silhouette

@@ -31,7 +31,7 @@ def _templates(size: int) -> list[tuple[str, Array]]:
     left, top, width, height = cv2.boundingRect(mark)
     middle, side = (left + width / 2, top + height / 2), round(height / 0.8)
     mark = cv2.resize(cv2.getRectSubPix(mark, (side, side), middle), (_LARGE, _LARGE))
-    ringed = np.pad(cv2.resize(mark, (72, 72)), 28) | dict(drawn[:2])["circle"]
+    ringed = np.maximum(np.pad(cv2.resize(mark, (72, 72)), 28), dict(drawn[:2])["circle"])
     drawn += [(ASKED, mark), (ASKED, ringed)]
     return [
         (name, cv2.resize(large, (size, size), interpolation=cv2.INTER_AREA).astype(np.float32))

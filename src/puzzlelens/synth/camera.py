@@ -91,8 +91,8 @@ def _project(
         page = cv2.GaussianBlur(page, (0, 0), 0.36 / camera.zoom)
     border = cv2.BORDER_CONSTANT if frame else cv2.BORDER_REPLICATE
     desk = [float(rng.uniform(40, 130))] * 3
-    xs, ys = cv2.split(source)
-    photo = cv2.remap(page, xs, ys, cv2.INTER_LINEAR, borderMode=border, borderValue=desk)
+    from_x, from_y = cv2.split(source)
+    photo = cv2.remap(page, from_x, from_y, cv2.INTER_LINEAR, borderMode=border, borderValue=desk)
     unbent = points = points.astype(float)
     for _ in range(12):
         unbent = points - bend(unbent)
@@ -109,7 +109,7 @@ def _light(photo: Array, shadow: float, rng: np.random.Generator) -> Array:
     cast = 0.5 + 0.5 * np.tanh(beyond / rng.uniform(0.01, 0.1))
     light = (255 * (1 - shadow * (0.4 * uneven + 0.6 * cast))).astype(np.uint8)
     light = cv2.resize(light, photo.shape[1::-1])
-    return light if photo.ndim == 2 else cv2.merge([light] * 3)
+    return np.asarray(light if photo.ndim == 2 else cv2.merge([light] * 3))
 
 
 def _streak(length: float, angle: float) -> Array:

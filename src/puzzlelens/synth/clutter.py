@@ -106,7 +106,7 @@ def show_through(picture: Array, strength: float, rng: Rng) -> Array:
 def smudge(picture: Array, strength: float, grain: int, rng: Rng) -> Array:
     """Blotches about `grain` pixels across."""
     height, width = picture.shape
-    blotches = rng.standard_normal((height // grain + 2, width // grain + 2), np.float32)
+    blotches: Array = rng.standard_normal((height // grain + 2, width // grain + 2), np.float32)
     blotches = cv2.resize(blotches, (width, height), interpolation=cv2.INTER_CUBIC)
     return cv2.addWeighted(picture, 1, np.maximum(blotches - 1, 0), -strength, 0, dtype=cv2.CV_8U)
 
@@ -119,7 +119,7 @@ def by_hand(ink: Array, amount: float, rng: Rng) -> Array:
     ys, xs = np.indices(ink.shape, np.float32)
     xs, ys = xs - width / 2, ys - height / 2
     (a, b), (c, d) = np.eye(2) + rng.normal(0, amount, (2, 2)) * ((1, 1.2), (0.6, 0.8))
-    wobble = rng.normal(0, 0.3 * amount * height, (3, 3, 2)).astype(np.float32)
+    wobble: Array = rng.normal(0, 0.3 * amount * height, (3, 3, 2)).astype(np.float32)
     wobble = cv2.resize(wobble, (width, height), interpolation=cv2.INTER_CUBIC)
     map_x = (a * xs + b * ys + width / 2 + wobble[..., 0]).astype(np.float32)
     map_y = (c * xs + d * ys + height / 2 + wobble[..., 1]).astype(np.float32)

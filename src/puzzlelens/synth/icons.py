@@ -55,7 +55,7 @@ def _outline(shape: str, rng: Rng) -> Array:
 
 def _drawn(shape: str, hollow: bool, rng: Rng, plain: bool) -> Array:
     points = outlines.IDEAL[shape] if plain else outlines.fitted(_outline(shape, rng))
-    mask = np.zeros((SIDE, SIDE), np.uint8)
+    mask: Array = np.zeros((SIDE, SIDE), np.uint8)
     clutter.fill(mask, points * (SIDE - 8) + SIDE / 2, 255)
     if rng.random() < 0.5:
         softness = rng.uniform(1, 11 if shape == "square" else 4 if shape == "cross" else 7)

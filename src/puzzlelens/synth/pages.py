@@ -170,7 +170,7 @@ def _mark(page: Array, grid: Array, pitch: Array, rng: Rng) -> Array:
         page = clutter.show_through(page, rng.uniform(0.04, 0.2), rng)
     if rng.random() < 0.15:
         page = clutter.smudge(
-            page, rng.uniform(0.05, 0.35) * page.std() * 3, rng.integers(3, 16), rng
+            page, rng.uniform(0.05, 0.35) * page.std() * 3, int(rng.integers(3, 16)), rng
         )
     return page
 
@@ -216,7 +216,7 @@ def sudoku_page(
     ink, pen = paper * rng.uniform(0, 0.55), paper * rng.uniform(0.1, 0.65)
     weight, stretch = rng.uniform(-0.4, 0.8), _between(rng, 0.85, 1.15)
     offset = rng.normal(0, 0.04, 2) * pitch
-    hand = hands[rng.integers(len(hands))] if hands else None
+    hand = hands[int(rng.integers(len(hands)))] if hands else None
     labels = np.full(centres.shape[:2], BLANK, object)
     handwritten = np.zeros(labels.shape, bool)
     for row, col in np.ndindex(size, size):
@@ -252,12 +252,13 @@ def sudoku_page(
                     pen,
                 )
             continue
-        stamp(page, mask, *(middle - np.array(mask.shape[::-1]) / 2), colour)
+        left, top = middle - np.array(mask.shape[::-1]) / 2
+        stamp(page, mask, left, top, colour)
         labels[row + 1, col + 1] = digit
     if rng.random() < 0.4:
         page = clutter.show_through(page, rng.uniform(0.04, 0.22), rng)
     if rng.random() < 0.3:
-        page = clutter.smudge(page, rng.uniform(4, 30), rng.integers(3, 30), rng)
+        page = clutter.smudge(page, rng.uniform(4, 30), int(rng.integers(3, 30)), rng)
     letter = _between(rng, 11, 30)
     photo, centres = photograph(page, centres, _camera(rng, letter / CAPITAL, letter, 0.6), rng)
     return Sample(photo, labels, centres, letter, handwritten)

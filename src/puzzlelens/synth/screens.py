@@ -57,7 +57,7 @@ class Screen:
 
 def _hue(hue: float, dark: bool, rng: Rng) -> Array:
     light = rng.uniform(0.52, 0.7) if dark else rng.uniform(0.32, 0.5)
-    return np.array(colorsys.hls_to_rgb(hue % 1, light, rng.uniform(0.55, 0.95))) * 255
+    return np.multiply(colorsys.hls_to_rgb(hue % 1, light, rng.uniform(0.55, 0.95)), 255)
 
 
 class _Painter:

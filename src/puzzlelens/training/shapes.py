@@ -114,7 +114,7 @@ def synthesise(fonts: Sequence[Font], themes: int, seed: int) -> Examples:
 def tune(
     examples: Examples, always: int, seed: int, report: Callable[[str], None]
 ) -> dict[str, float]:
-    """The best C and gamma, by cross-validation on a sample that holds the last `always` examples."""
+    """The best C and gamma, cross-validated on a sample that holds the last `always` examples."""
     order = np.random.default_rng(seed).permutation(len(examples.labels))
     sample = examples[order[np.argsort(order < len(order) - always, kind="stable")][:MOST_TUNED]]
     search = GridSearchCV(SVC(), GRID, cv=GroupKFold(FOLDS), refit=False)

@@ -22,7 +22,8 @@ _PHRASE = re.compile(r"[^\W_](?:[^\W_]|['’.&-]| (?! ))*")
 _SMALL_PRINT = re.compile(r"©|®|copyright|rights reserved", re.IGNORECASE)
 _DIGIT_IN_WORD = re.compile(r"(?<=[A-Z])[01]+(?=[A-Z])|(?<=[A-Z]{2})0+(?!\d)")
 _FURNITURE = re.compile(
-    r"\b(WORDS|WORD ?(LIST|BANK|SEARCH|FIND)|TO FIND|FIND THE|PALABRAS|PALAVRAS|MOTS|WÖRTER|WWW|HTTPS?)\b"
+    r"\b(WORDS|WORD ?(LIST|BANK|SEARCH|FIND)|TO FIND|FIND THE"
+    r"|PALABRAS|PALAVRAS|MOTS|WÖRTER|WWW|HTTPS?)\b"
     r"|\.COM|^(NAME|DATE|HINTS?|SCORE|TIME|LEVEL|MENU|NEXT|RESET|NEW GAME|SOLUTION|ACROSS|DOWN)$"
 )
 
@@ -136,7 +137,7 @@ def _leading(items: Sequence[_Item]) -> float:
 
 
 def pick_words(lines: Sequence[Line], holds: Holds, legible: bool) -> list[Word]:
-    """If the grid is not `legible` it vouches for nothing, and the longest column of words counts."""
+    """A grid that is not `legible` vouches for nothing, and the longest column of words counts."""
     items = [item for line in lines for item in _candidates(line, holds, legible)]
     blocks = list(
         _blocks([item for item in items if item.found or len(item.word.text.split()) < 5])

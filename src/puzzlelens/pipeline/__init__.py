@@ -1,0 +1,86 @@
+"""Page -> the puzzles on it. The only package that knows the order of the stages.
+
+No one way of looking suits every picture, so several are tried, the cheap and likely ones first,
+until one gives a reading that cannot be bettered.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from puzzlelens.answer import Kind
+from puzzlelens.geometry import Page
+from puzzlelens.pipeline.looker import Looker, Scan
+from puzzlelens.pipeline.views import FINE, LATER_VIEWS, first_views
+from puzzlelens.reading import OTHER_SCRIPT
+from puzzlelens.recognise.models import Models
+from puzzlelens.recognise.page_number import read_page_number
+
+__all__ = ["Scan", "scan"]
+
+LEAST_SHARE = 0.3  # of the main puzzle's area, for another to count
+SMALL_GRID = 36  # cells: so few letters might be a board's symbols, or a part of something larger
+
+
+def scan(
+    page: Page,
+    kinds: Sequence[Kind],
+    models: Models,
+    size: tuple[int, int] | None = None,
+    thorough: bool = False,
+) -> list[Scan]:
+    """The puzzles of these kinds on the page, the main one first."""
+    looker = Looker(page, kinds, models, size, thorough)
+    scans: list[Scan] = []
+    first = first_views(page.grey)
+    for view in (*first, *LATER_VIEWS) if min(page.grey.shape) >= 24 else ():
+        for found in looker.look(view):
+            rivals = [other for other in scans if other.lattice.overlaps(found.lattice)]
+            if found.merit > 1.004 * sum(rival.merit for rival in rivals):
+                scans = [other for other in scans if other not in rivals] + [found]
+        scans = _in_order(scans)
+        if scans and scans[0].reading.caveat == OTHER_SCRIPT and view is FINE:
+            break  # no view will make it Latin
+        if scans and all(each.final for each in scans):
+            small = scans[0].kind.symbols == "letters" and scans[0].confidence.size <= SMALL_GRID
+            if not small or view not in first[:-1]:
+                break
+    return [_numbered(each, page, models) for each in scans]
+
+
+def _in_order(scans: list[Scan]) -> list[Scan]:
+    """The main puzzle first, without the scraps; puzzles of one size go in reading order."""
+
+    def weight(each: Scan) -> float:
+        return each.lattice.area * (0.4 if each.reading.caveat or not each.final else 1)
+
+    scans = sorted(scans, key=weight, reverse=True)
+    if len(scans) < 2:
+        return scans
+    main, *others = scans
+    others = [
+        s
+        for s in others
+        if weight(s) > LEAST_SHARE * weight(main) or (s.final and s.confidence.size > 63)
+    ]
+    peers = [main, *(each for each in others if each.lattice.area > 0.75 * main.lattice.area)]
+    across, down = main.lattice.across.mean(axis=(0, 1)), main.lattice.down.mean(axis=(0, 1))
+
+    def position(each: Scan) -> tuple[int, float]:
+        offset = each.lattice.centres.mean(axis=(0, 1)) - main.lattice.centres.mean(axis=(0, 1))
+        return round(offset @ down / (down @ down) / main.lattice.shape[0]), offset @ across
+
+    peers = [
+        each
+        for each in peers
+        if each.kind is main.kind
+        and (each.final or not main.final or each.confidence.shape == main.confidence.shape)
+    ]
+    return sorted(peers, key=position) + [each for each in others if each not in peers]
+
+
+def _numbered(found: Scan, page: Page, models: Models) -> Scan:
+    if found.kind.symbols != "letters":
+        return found
+    return replace(found, printed_page=read_page_number(page.grey, found.lattice, models.glyphs()))
