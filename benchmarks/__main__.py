@@ -29,7 +29,8 @@ HUNT = """
 import resource, sys, time, puzzlelens
 started = time.perf_counter()
 puzzlelens.hunt(sys.argv[1], jobs=int(sys.argv[2]), cache=False)
-peaks = (resource.getrusage(who).ru_maxrss for who in (resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN))
+whose = resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN
+peaks = (resource.getrusage(who).ru_maxrss for who in whose)
 print(time.perf_counter() - started, *(peak / 1024 for peak in peaks))
 """
 
@@ -75,7 +76,8 @@ def page(scratch, corpus):
             right = sum(peers.rows_right(lines, truth) for lines, truth in both)
             false = sum(max(0, peers.foxes(lines) - peers.foxes(truth)) for lines, truth in both)
             print(
-                f"  {reader}: {mean(times):.0f} ms, {right} of {32 * len(few)} rows, {false} false foxes"
+                f"  {reader}: {mean(times):.0f} ms, {right} of {32 * len(few)} rows,"
+                f" {false} false foxes"
             )
 
 
@@ -116,7 +118,8 @@ def scale(scratch, _corpus):
         )
         seconds, parent, worker = map(float, said.split())
         print(
-            f"{pages} pages, {jobs} jobs: {seconds:.1f} s, parent {parent:.0f} MB, worker {worker:.0f} MB"
+            f"{pages} pages, {jobs} jobs: {seconds:.1f} s,"
+            f" parent {parent:.0f} MB, worker {worker:.0f} MB"
         )
 
 
@@ -179,7 +182,8 @@ def sudoku(_scratch, corpus):
     ]
     unrepaired = sum(not result.to_dict()["corrections"] for result in right)
     print(
-        f"{len(right)} of {len(truths)} right, {unrepaired} without repair; mean {mean(times):.0f} ms,"
+        f"{len(right)} of {len(truths)} right, {unrepaired} without repair;"
+        f" mean {mean(times):.0f} ms,"
         f" median {median(times):.0f}; cv2.imread {mean(timed(cv2.imread, truths)[1]):.1f} ms"
     )
 

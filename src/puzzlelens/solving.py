@@ -19,6 +19,7 @@ from puzzlelens.recognise.models import Models
 from puzzlelens.result import Origin, Puzzle, Result
 from puzzlelens.wordlist.lists import listed_words, page_lines
 
+ENOUGH_PIXELS = 20  # across a letter or a tile
 NO_GRID = "No puzzle was found; show the whole grid, sharp and evenly lit, with a margin round it."
 
 
@@ -58,6 +59,8 @@ def solve_each(
         raise InputError("A grid has at least 2 rows and 2 columns.")
     kinds = [KINDS[kind]] if kind else list(KINDS.values())
     given = None if words is None else typed.as_words(words)
+    if given:
+        kinds.sort(key=lambda each: each.symbols != "letters")
     request = Request(kinds, Models.chosen(model, reader), shape, given)
     return (result for sheet in sheets_of(source) for result in request.results(sheet))
 
@@ -65,6 +68,10 @@ def solve_each(
 def read_words(data: bytes | str) -> list[str]:
     """The words in a word list's text, or in its file's bytes, however it was saved."""
     return typed.parse_words(data if isinstance(data, str) else typed.decode_text(data))
+
+
+def _wants_detail(scan: pipeline.Scan) -> bool:
+    return bool(scan.reading.doubts or not scan.final) and scan.lattice.content < ENOUGH_PIXELS
 
 
 @dataclass(frozen=True)
@@ -81,7 +88,7 @@ class Request:
             if isinstance(page, str):
                 return self._typed(sheet, page)
             scans = pipeline.scan(page, self.kinds, self.models, self.size)
-            if page.reduced and scans and not scans[0].final:
+            if page.reduced and scans and _wants_detail(scans[0]):
                 larger = decode(content, FULL_SIDE)
                 assert isinstance(larger, Page)
                 again = pipeline.scan(larger, self.kinds, self.models, self.size)

@@ -12,7 +12,7 @@ from puzzlelens.cut.glyphs import (
     pooled,
     to_bytes,
 )
-from puzzlelens.cut.patches import cell_patches, sample, unbent
+from puzzlelens.cut.patches import cell_patches, reduction, sample, unbent
 from puzzlelens.cut.symbols import Symbol, board_symbols, symbol_in, tile_patches
 
 __all__ = [
@@ -28,6 +28,7 @@ __all__ = [
     "has_light_ink",
     "letter_crops",
     "pooled",
+    "reduction",
     "sample",
     "symbol_in",
     "tile_patches",

@@ -7,14 +7,19 @@ import numpy as np
 
 from puzzlelens.geometry import Array, Lattice, resized
 
+SPARSEST = 1.6  # pixels between samples: any sparser would alias
 _REMAP_ROWS = 32_000  # OpenCV refuses taller maps
+
+
+def reduction(step: float) -> float:
+    """The factor by which a picture must shrink to be sampled every `step` pixels."""
+    return float(0.5 ** max(0, np.ceil(np.log2(max(step, 1) / SPARSEST))))
 
 
 def sample(picture: Array, centres: Array, across: Array, down: Array, side: int) -> Array:
     """(n, side, side[, 3]) upright patches; `across` and `down` span each patch, in pixels."""
-    step = float(np.median(np.linalg.norm(across, axis=1))) / side
-    if step > 1.6:  # sampling sparser than this would alias
-        factor = 0.5 ** np.ceil(np.log2(step / 1.6))
+    factor = reduction(float(np.median(np.linalg.norm(across, axis=1))) / side)
+    if factor < 1:
         picture = resized(picture, factor)
         centres, across, down = (centres + 0.5) * factor - 0.5, across * factor, down * factor
     ticks = (np.arange(side, dtype=np.float32) + 0.5) / side - 0.5

@@ -21,7 +21,8 @@ _Y, _X = (np.indices((PATCH, PATCH)) + 0.5) / PATCH - 0.5
 # Towards the corners, yet inside a tile whose corners are round.
 _RIM = np.flatnonzero((np.hypot(_X, _Y) > 0.39) & (np.hypot(_X, _Y) < 0.46))[::3]
 _EDGE = np.flatnonzero(np.abs(np.maximum(np.abs(_X), np.abs(_Y)) - 0.46) < 0.02)[::2]
-_PLANE = np.column_stack([np.ones(PATCH**2), _X.ravel(), _Y.ravel()]).astype(np.float32)
+_PLANE = np.array([np.ones(PATCH**2), _X.ravel(), _Y.ravel()], np.float32)
+_LEVELLING = np.diag(np.array([1e-3, 0.3, 0.3], np.float32))  # damps the slopes
 _MIDDLE = np.s_[PATCH // 5 : -PATCH // 5, PATCH // 5 : -PATCH // 5]
 
 
@@ -72,16 +73,14 @@ def tile_patches(colour: Array, lattice: Lattice) -> Array:
 
 def _difference(patch: Array, ring: Array) -> tuple[Array, float]:
     """How far each pixel is from the background, which may be a gradient; and the noise in it."""
-    pixels = patch.reshape(-1, 3).astype(np.float32)
-    rim = pixels[ring]
-    misses = np.abs(rim - np.median(rim, axis=0)).max(axis=1)
-    noise = float(np.median(misses))
-    calm = misses <= 2 * noise + 2
-    terms = _PLANE[ring[calm]]
-    slopes = np.linalg.solve(terms.T @ terms + np.diag([1e-3, 0.3, 0.3]), terms.T @ rim[calm])
-    away = np.abs(pixels - _PLANE @ slopes.astype(np.float32)).T
-    noise = float(np.median(away.max(axis=0)[ring]))
-    return np.maximum(np.maximum(away[0], away[1]), away[2]).reshape(PATCH, PATCH), noise
+    pixels = np.ascontiguousarray(patch.reshape(-1, 3).T, np.float32)
+    rim, middle = pixels[:, ring], len(ring) // 2
+    misses = np.abs(rim - np.sort(rim, axis=1)[:, middle, None]).max(axis=0)
+    calm = misses <= 2 * np.sort(misses)[middle] + 2
+    terms = _PLANE[:, ring[calm]]
+    slopes = np.linalg.solve(terms @ terms.T + _LEVELLING, terms @ rim[:, calm].T)
+    away = np.abs(pixels - slopes.T @ _PLANE).max(axis=0)
+    return away.reshape(PATCH, PATCH), float(np.sort(away[ring])[middle])
 
 
 def board_symbols(patches: Array) -> list[Symbol]:

@@ -18,7 +18,7 @@ def kind_of(reading: Reading, kinds: Sequence[Kind]) -> Kind:
     """Of a grid that a person typed or corrected."""
     # Digits alone are a mistyped Sudoku, unless a word search was asked for.
     numbers = all(symbol.isdigit() for symbol in reading.filled().values()) and len(kinds) > 1
-    for kind in kinds:
+    for kind in sorted(kinds, key=lambda each: each.symbols == "letters"):
         if kind.fits(reading) and not (numbers and kind.symbols == "letters"):
             return kind
     rows, cols = reading.shape

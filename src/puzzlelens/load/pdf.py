@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import atexit
 import io
 import threading
 from collections.abc import Callable, Iterator
@@ -35,11 +36,17 @@ def _pdfium() -> Iterator[None]:
             raise InputError("The PDF is damaged or cut short; save it again.") from None
 
 
+@atexit.register
+def _close_kept() -> None:
+    with LOCK:
+        if _kept:
+            _kept.pop()[1].close()
+
+
 def _document(opener: Opener) -> Any:
     """The last document stays open, so that a long one is not parsed again for each page."""
     if not _kept or _kept[0][0] is not opener:
-        if _kept:
-            _kept.pop()[1].close()
+        _close_kept()
         _kept.append((opener, pdfium.PdfDocument(opener(), autoclose=True)))
     return _kept[0][1]
 
@@ -55,14 +62,16 @@ def count_pages(opener: Opener) -> int:
 def single_page(opener: Opener, index: int) -> bytes:
     """One page, as a PDF of its own."""
     with _pdfium():
-        if index % PAGES_PER_OPENING == PAGES_PER_OPENING - 1 and _kept:
-            _kept.pop()[1].close()
+        if index % PAGES_PER_OPENING == PAGES_PER_OPENING - 1:
+            _close_kept()
         single, data = pdfium.PdfDocument.new(), io.BytesIO()
         try:
             single.import_pages(_document(opener), [index])
             single.save(data)
         finally:
             single.close()
+        if index == len(_document(opener)) - 1:  # an open file cannot be moved on Windows
+            _close_kept()
         return data.getvalue()
 
 

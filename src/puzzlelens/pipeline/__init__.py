@@ -10,9 +10,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from puzzlelens.answer import Kind
+from puzzlelens.find.tiles import TileView
 from puzzlelens.geometry import Page
 from puzzlelens.pipeline.looker import Looker, Scan
-from puzzlelens.pipeline.views import FINE, LATER_VIEWS, first_views
+from puzzlelens.pipeline.views import LATER_VIEWS, LETTERED, View, first_views
 from puzzlelens.reading import OTHER_SCRIPT
 from puzzlelens.recognise.models import Models
 from puzzlelens.recognise.page_number import read_page_number
@@ -30,23 +31,47 @@ def scan(
     size: tuple[int, int] | None = None,
     thorough: bool = False,
 ) -> list[Scan]:
-    """The puzzles of these kinds on the page, the main one first."""
+    """The puzzles on the page, the main one first. The first kind is the likeliest."""
     looker = Looker(page, kinds, models, size, thorough)
     scans: list[Scan] = []
-    first = first_views(page.grey)
+    first = first_views(page.grey, kinds[0].symbols == "letters")
     for view in (*first, *LATER_VIEWS) if min(page.grey.shape) >= 24 else ():
+        if scans and all(_is_no_use(view, each) for each in scans):
+            continue
         for found in looker.look(view):
             rivals = [other for other in scans if other.lattice.overlaps(found.lattice)]
-            if found.merit > 1.004 * sum(rival.merit for rival in rivals):
-                scans = [other for other in scans if other not in rivals] + [found]
+            best = found if found.merit > 1.004 * sum(rival.merit for rival in rivals) else None
+            if len(rivals) == 1 and _confirms(found, rivals[0]):
+                best = replace(best or rivals[0], final=True)
+            if best:
+                scans = [other for other in scans if other not in rivals] + [best]
         scans = _in_order(scans)
-        if scans and scans[0].reading.caveat == OTHER_SCRIPT and view is FINE:
-            break  # no view will make it Latin
         if scans and all(each.final for each in scans):
             small = scans[0].kind.symbols == "letters" and scans[0].confidence.size <= SMALL_GRID
             if not small or view not in first[:-1]:
                 break
     return [_numbered(each, page, models) for each in scans]
+
+
+def _is_no_use(view: View, found: Scan) -> bool:
+    """Whether this view has nothing to add about a large grid of letters."""
+    cells, doubts = found.confidence.size, len(found.reading.doubts)
+    if found.kind.symbols != "letters" or cells <= SMALL_GRID:
+        return False
+    foreign = found.reading.caveat == OTHER_SCRIPT and doubts < 0.45 * cells
+    if isinstance(view, TileView):
+        return foreign or view not in LETTERED or doubts < 0.1 * cells
+    right_tone = isinstance(found.view, TileView) or found.view.light_ink == view.light_ink
+    return view.light_ink != found.lattice.light_ink or (foreign and right_tone)
+
+
+def _confirms(found: Scan, rival: Scan) -> bool:
+    """Two views that read a grid of letters alike leave a third little to find."""
+    ours, theirs = found.reading, rival.reading
+    if found.kind.symbols != "letters" or found.view == rival.view or ours.shape != theirs.shape:
+        return False
+    differing = sum(ours[cell] != theirs[cell] for cell in ours.cells())
+    return differing <= 0.005 * found.confidence.size and not (ours.caveat or theirs.caveat)
 
 
 def _in_order(scans: list[Scan]) -> list[Scan]:

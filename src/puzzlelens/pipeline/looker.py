@@ -57,7 +57,7 @@ class Looker:
     def _letters(self, view: InkView) -> Iterator[Scan]:
         lattices = letter_lattices(self.page.grey, view) if self._kinds("letters") else []
         for lattice in lattices[:MOST_LATTICES]:
-            if lattice.seen.sum() >= min(60, 0.2 * lattices[0].seen.sum()):
+            if lattice.seen.sum() >= min(60, 0.3 * lattices[0].seen.sum()):
                 yield from self._letter_grid(lattice, view)
 
     def _letter_grid(self, lattice: Lattice, view: View) -> Iterator[Scan]:
@@ -99,6 +99,7 @@ class Looker:
             ):
                 # Letters that touch their ruling make no marks of their own.
                 readings += self._letter_grid(lettered(self.page.grey, lattice), view)
+                done += [each.lattice for each in readings]
             done += [each.lattice for each in readings if each.final]
             yield from readings
 

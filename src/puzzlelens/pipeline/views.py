@@ -34,8 +34,8 @@ LATER_VIEWS: tuple[View, ...] = (
 )
 
 
-def first_views(grey: Array) -> tuple[View, ...]:
+def first_views(grey: Array, letters_likely: bool) -> tuple[View, ...]:
     """In a screenshot most pixels equal their neighbours, and in a photo hardly any do."""
     sample = grey[:: 1 + len(grey) // 60]
     flat = grey.shape[1] > 12 and np.mean(sample[:, 12::5] == sample[:, :-12:5]) > 0.45
-    return (SCREEN, INK, PRINT) if flat else (INK, PRINT, SCREEN)
+    return (SCREEN, INK, PRINT) if flat and not letters_likely else (INK, PRINT, SCREEN)

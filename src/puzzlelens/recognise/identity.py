@@ -22,6 +22,7 @@ COLOUR_APART = 20.0  # CIELAB
 HUE_APART = 16.0  # CIELAB
 SIZE_APART = 0.33  # log of the ratio
 LIGHTNESS_WEIGHT = 0.55  # thin strokes come out paler or darker as they fall on the pixels
+_TO_XYZ = np.array([(0.434, 0.376, 0.190), (0.213, 0.715, 0.072), (0.018, 0.109, 0.873)])
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +45,14 @@ def shape_of(group: Sequence[Sighting]) -> tuple[str, float]:
         votes.update(sighting.names)
     shape, total = votes.most_common(1)[0]
     return shape, total / len(group)
+
+
+def _lab(rgb: Array) -> Array:
+    """CIELAB. OpenCV spends longer on its tables for this than a whole board takes."""
+    linear = np.where(rgb > 10.3, ((rgb / 255 + 0.055) / 1.055) ** 2.4, rgb / 255 / 12.92)
+    xyz = linear @ _TO_XYZ.T
+    x, y, z = np.where(xyz > 0.008856, np.cbrt(xyz), 7.787 * xyz + 16 / 116).T
+    return np.column_stack([116 * y - 16, 500 * (x - y), 200 * (y - z)])
 
 
 def _apart(vectors: Array) -> Array:
@@ -74,8 +83,7 @@ class Differences:
         disagree = np.outer(plain.sum(axis=1), plain.sum(axis=1)) - plain @ plain.T
         form = np.maximum(form * (1 - 0.4 * agree), 1.6 * disagree**2)
         np.fill_diagonal(form, 0)
-        rgb = np.array([[symbol.colour / 255 for symbol in symbols]], np.float32)
-        lab = cv2.cvtColor(rgb, cv2.COLOR_RGB2Lab)[0] * (LIGHTNESS_WEIGHT, 1, 1)
+        lab = _lab(np.array([symbol.colour for symbol in symbols])) * (LIGHTNESS_WEIGHT, 1, 1)
         chroma = np.hypot(lab[:, 1], lab[:, 2])
         colour = _apart(lab) / (COLOUR_APART * (0.7 + np.add.outer(chroma, chroma) / 250))
         # Light and blur change a colour's strength, but hardly its hue: orange is not yellow.

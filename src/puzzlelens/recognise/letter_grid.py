@@ -11,7 +11,7 @@ import numpy as np
 
 from puzzlelens import cut
 from puzzlelens.alphabet import EMPTY
-from puzzlelens.geometry import Array, Lattice
+from puzzlelens.geometry import Array, Lattice, resized
 from puzzlelens.limits import MAX_GRID_SIDE
 from puzzlelens.reading import ANYTHING, OTHER_SCRIPT, Cell, Reading
 from puzzlelens.recognise import extent, letters
@@ -42,6 +42,10 @@ def read_grid(
     grey: Array, lattice: Lattice, network: Network, size: tuple[int, int] | None, thorough: bool
 ) -> LetterGrid | None:
     """`size` is the (rows, cols) that the user says the grid has."""
+    factor = cut.reduction(cut.LETTER_VIEW * lattice.content / cut.GLYPH_SIDE)
+    if factor < 1:  # once, and not for each of the cuts to come
+        grid = read_grid(resized(grey, factor), lattice.scaled(factor), network, size, thorough)
+        return grid and replace(grid, lattice=grid.lattice.scaled(1 / factor))
     sample = spread(np.flatnonzero(lattice.seen), TURN_SAMPLE)
     scores = network(cut.letter_crops(grey, lattice, sample))
     turns, best = likely_turns(scores.turn), None
@@ -94,7 +98,10 @@ def _read_upright(
     negative = crops[wide.seen.ravel(), 10:22, 10:22][::7].mean() < 0
     if grid and cells.small and len(set().union(*grid.reading.grid)) <= letters.SMALL_ALPHABET:
         grid = replace(grid, reversible=True, letters=0.98 * grid.letters)
-    return replace(grid, clean=False, letters=0.97 * grid.letters) if grid and negative else grid
+    if grid and negative:
+        lattice = replace(grid.lattice, light_ink=not grid.lattice.light_ink)
+        return replace(grid, lattice=lattice, clean=False, letters=0.97 * grid.letters)
+    return grid
 
 
 def _with_ring(grey: Array, lattice: Lattice) -> tuple[Lattice, Array]:

@@ -12,7 +12,7 @@ import numpy as np
 
 from puzzlelens import cut
 from puzzlelens.alphabet import GLYPHS
-from puzzlelens.geometry import Array, Lattice
+from puzzlelens.geometry import Array, Lattice, resized
 from puzzlelens.recognise.network import Network
 
 LETTER = 16  # pixels that a letter of the grid takes in a straightened margin
@@ -28,6 +28,8 @@ _DIGITS = np.array(
 
 
 def read_page_number(grey: Array, lattice: Lattice, network: Network) -> int | None:
+    factor = cut.reduction(0.8 * lattice.content / LETTER)
+    grey, lattice = resized(grey, factor), lattice.scaled(factor)
     height, width = lattice.shape
     col_step, row_step = (lattice.content / LETTER / pitch for pitch in lattice.pitches)
     cols = np.arange(-2.5, width + 1.5, col_step)
@@ -110,6 +112,8 @@ def _number(partings: Iterable[Array], network: Network) -> int | None:
         text = "".join(GLYPHS[index][0] for index in chances.argmax(axis=1)).upper()
         label = re.match(r"P[AO][G9Q]E|P(?=\d)", text)
         digits = (chances @ _DIGITS)[label.end() if label else 0 :]
+        if np.count_nonzero(digits.sum(axis=1) < 0.01) > 1:
+            break  # a word, however it is parted
         if not 0 < len(digits) <= 4 or not digits[0].argmax():
             continue
         # Among digits, a character that might be a letter is a digit too.

@@ -1,0 +1,39 @@
+PYTHON ?= python3
+BIN := .venv/bin
+INSTALL := $(BIN)/python -m pip install --quiet --constraint requirements.lock
+
+.PHONY: demo test lint setup lock weights
+
+demo: .venv/.core
+	rm -rf demo
+	$(BIN)/puzzlelens generate demo/book --pages 8
+	$(BIN)/puzzlelens hunt demo/book --reveal all --report demo/report.html
+
+test: setup
+	$(BIN)/python -m pytest
+
+lint: setup
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+setup: .venv/.dev
+
+lock:
+	uv pip compile --quiet --universal --python-version 3.11 --no-header --no-annotate \
+		--extra app --extra cluster --extra heic --extra dev pyproject.toml -o requirements.lock
+
+weights: setup
+	$(INSTALL) --editable '.[train]'
+	tools/fetch-fonts fonts
+	$(BIN)/puzzlelens train --fonts fonts --out src/puzzlelens/recognise/weights
+
+.venv/.core: pyproject.toml requirements.lock
+	$(PYTHON) -m venv .venv
+	$(INSTALL) --editable .
+	touch $@
+
+.venv/.dev: .venv/.core
+	$(INSTALL) --editable '.[app,cluster,heic,dev]'
+	touch $@
