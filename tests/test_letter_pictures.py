@@ -116,6 +116,19 @@ def test_styles(look):
     assert rows(only(255 - page if look == "dark" else page)) == rows(SEARCH)
 
 
+def test_words_struck_through_in_red():
+    page, centres = plain_page(SEARCH)
+    page = np.dstack([page] * 3)
+    for seed in range(12):
+        pen = np.full_like(page, 255)
+        cv2.polylines(
+            pen, [clutter.word_ends(centres, rng(seed)).astype(np.int32)], False, (250, 40, 40), 5
+        )
+        page = np.minimum(page, pen)
+    result = only(page)
+    assert (result.status, rows(result)) == ("read", rows(SEARCH))
+
+
 def test_a_shaped_grid_keeps_its_absent_cells():
     heart = SEARCH.changed(
         {(r, c): "." for r, c in SEARCH.cells() if abs(r - 5.5) + abs(c - 5.5) > 7}

@@ -1,9 +1,12 @@
 """Word searches as worksheets and apps style them."""
 
 import random
+import re
 
 import numpy as np
 
+from puzzlelens.kinds import WORD_SEARCH
+from puzzlelens.reading import Reading, Word
 from puzzlelens.solvers.words import letters_of
 from puzzlelens.synth import puzzles
 
@@ -12,6 +15,7 @@ HONEY,FOX,
 KITE,MARBLE,NUTMEG,DRAGON,SEA HORSE,ZEBRA,YACHT,GUITAR,BRIDGE,CANDLE,EAGLE,IGLOO,
 MOON,SPIDER,TRAIN"""
 ACCENTED = ["NIÑO", "CAFÉ", "MÜDE", "AÇÃO", "BLÅ", "ÖL KANNE", "FÊTE"]
+EXTRAS = [""] * 4 + ["capsules", "loops", "strikes", "watermark", "clip art", "shaped", "by hand"]
 CELLS = [
     "bare",
     "bare",
@@ -26,6 +30,40 @@ CELLS = [
 ]
 
 
+def wobble(pick):
+    x, y, turn, size = (pick.gauss(0, spread) for spread in (0.1, 0.1, 5, 0.08))
+    return f"transform:translate({x}em,{y}em) rotate({turn}deg) scale({1 + size})"
+
+
+def marks(kind, grid, words, wide, tall, pick):
+    """What a solver or a publisher lays over the grid, as SVG."""
+    found = WORD_SEARCH.answer(Reading.of(grid), list(map(Word, words))).strokes
+    shapes = []
+    for stroke in found if kind in ("capsules", "loops", "strikes") else ():
+        (x, y), (far_x, far_y) = (
+            (np.array(at[::-1]) + 0.5) * (wide, tall) for at in (stroke.start, stroke.end)
+        )
+        half = min(wide, tall) * (0.04 if kind == "strikes" else pick.uniform(0.36, 0.48))
+        paint = {
+            "capsules": f"fill:hsl({pick.randrange(360)} 90% 55% / .45)",
+            "loops": f"fill:none;stroke:#456c;stroke-width:{wide / 25}",
+            "strikes": "fill:#c229",
+        }
+        shapes.append(
+            f"<rect x={-half} y={-half} width={np.hypot(far_x - x, far_y - y) + 2 * half}"
+            f' height={2 * half} rx={half} style="{paint[kind]}" transform="translate({x} {y})'
+            f' rotate({np.degrees(np.arctan2(far_y - y, far_x - x))})"/>'
+        )
+    if kind in ("watermark", "clip art"):
+        text, size = ("SAMPLE", 0.25) if kind == "watermark" else ("🦉", 0.7)
+        shapes.append(
+            f"<text x=50% y=65% text-anchor=middle font-size={size * wide * len(grid[0])}"
+            f" opacity=.2 fill=grey>{text}</text>"
+        )
+    area = f"grid-area:1/1/span {len(grid)}/-1"
+    return f'<svg style="position:absolute;width:100%;height:100%;{area}">{"".join(shapes)}</svg>'
+
+
 def themed(seed):
     """The page's HTML, and the truth."""
     pick = random.Random(seed)
@@ -38,6 +76,11 @@ def themed(seed):
     grid = puzzles.word_search(
         (rows, cols), [letters_of(w) for w in words], np.random.default_rng(seed)
     ).grid
+    extra = pick.choice(EXTRAS)
+    if extra == "shaped" and min(rows, cols) > 9:
+        y, x = np.indices((rows, cols)) + 0.5
+        outside = np.hypot(2 * y / rows - 1, 2 * x / cols - 1) > 1.03
+        grid, words = np.where(outside, ".", np.array(grid)).tolist(), []
     frame, style = pick.choice(["sheet"] * 5 + ["board", "window", "phone"]), pick.choice(CELLS)
     dark = frame != "sheet" and pick.random() < 0.4
     hue, side = pick.randrange(360), (380 if frame == "phone" else pick.randint(450, 680))
@@ -67,6 +110,12 @@ def themed(seed):
         for r, row in enumerate(grid)
         for c, letter in enumerate(row)
     )
+    cells = cells.replace(">.<", "><")
+    if extra == "by hand":
+        cells = re.sub(
+            r">(\w)<", lambda found: f'><span style="{wobble(pick)}">{found[1]}</span><', cells
+        )
+    cells += marks(extra, grid, words, wide, tall, pick)
     beside = frame != "phone" and pick.random() < 0.35
     bullet, case = (
         pick.choice(["", "", "", "• ", "☐ ", "{}. "]),
@@ -85,12 +134,13 @@ def themed(seed):
 body{{margin:0;display:grid;place-items:center;min-height:100vh;background:{paper};color:{ink};
 font:{pick.randint(14, 19)}px Chosen,Liberation Sans}}
 .sheet{{padding:{10 if frame == "phone" else 45}px;display:grid;gap:16px;justify-items:center}}
-.board{{display:grid;grid-template-columns:repeat({cols},{wide}px);
+.board{{position:relative;display:grid;
+grid-template-columns:repeat({cols},{wide}px);
 font-size:{min(wide, tall) * pick.uniform(0.5, 0.85)}px;line-height:1;
 text-transform:{"lowercase" if pick.random() < 0.2 else "none"};
 {f"border:3px solid {ink};padding:{pick.choice([2, 8, 16])}px" * (style == "framed")}}}
 .board>div{{height:{tall}px;display:grid;place-items:center;box-sizing:border-box;{look}}}
-{f".board>:nth-child(2n){{background:{tile}}}" * (style == "chequered")}
+{f".board>div:nth-child(2n){{background:{tile}}}" * (style == "chequered")}
 </style><div class=sheet><div>Name: ______________ Date: ________</div>
 <h1 style="margin:0">🌻 Big Word Search 🐞</h1>
 <div>Find and circle the words hidden in the grid.</div>
@@ -102,6 +152,7 @@ flex-direction:{pick.choice(flows)}">
         "kind": "wordsearch",
         "grid": ["".join(row) for row in grid],
         "style": style,
+        "extra": extra,
         "frame": frame,
     }
     return html, truth | {"words": words if frame != "board" else []}

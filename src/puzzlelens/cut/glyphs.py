@@ -27,11 +27,6 @@ def digit_crops(grey: Array, lattice: Lattice) -> Array:
     return as_ink(patches, lattice.light_ink)
 
 
-def glyph_crops(grey: Array, lattice: Lattice, symbols: str) -> Array:
-    """As the reader of "letters" or of "digits" cuts them."""
-    return (letter_crops if symbols == "letters" else digit_crops)(grey, lattice)
-
-
 def pooled(crops: Array, factor: int) -> Array:
     """Average blocks of `factor` x `factor` pixels in a stack of square crops."""
     count, side = crops.shape[0], crops.shape[1] // factor

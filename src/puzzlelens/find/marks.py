@@ -8,7 +8,7 @@ import cv2
 import numpy as np
 
 from puzzlelens.find.grow import Growth, Neighbours, grow_all, in_cells
-from puzzlelens.geometry import Array, Lattice, resized
+from puzzlelens.geometry import Array, Lattice, Page, resized
 
 SMALLEST_MARK = 5  # pixels at the working size
 SMALLEST_GRID = 4  # cells a side
@@ -24,6 +24,14 @@ class InkView:
     level: float = 0.45  # share of the darkest ink nearby that still counts as ink
     floor: float = 0.22  # share of the page's darkest ink below which nothing counts
     erase_rules: bool = False
+    erase_colour: bool = False  # coloured pen and highlighter fade, and neutral letters stay
+
+    def grey(self, page: Page) -> Array:
+        if not self.erase_colour:
+            return page.grey
+        pick = cv2.min if self.light_ink else cv2.max
+        red, green, blue = cv2.split(page.colour)
+        return pick(pick(red, green), blue)
 
 
 @dataclass(frozen=True, eq=False)

@@ -6,8 +6,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
+import cv2
 import numpy as np
 
+from puzzlelens import cut
 from puzzlelens.alphabet import ASKED, EMPTY
 from puzzlelens.answer import Kind
 from puzzlelens.find.boards import moved_back, square_boards
@@ -38,6 +40,12 @@ class Scan:
     final: bool  # no other view could do better
     printed_page: int | None = None
 
+    def glyph_crops(self, page: Page) -> Array:
+        """The letters or digits, as they were cut for reading."""
+        grey = self.view.grey(page) if isinstance(self.view, InkView) else page.grey
+        cutter = cut.letter_crops if self.kind.symbols == "letters" else cut.digit_crops
+        return cutter(grey, self.lattice)
+
 
 @dataclass(frozen=True)
 class Looker:
@@ -55,15 +63,16 @@ class Looker:
         return [kind for kind in self.kinds if kind.symbols == symbols]
 
     def _letters(self, view: InkView) -> Iterator[Scan]:
-        lattices = letter_lattices(self.page.grey, view) if self._kinds("letters") else []
+        grey = view.grey(self.page) if self._kinds("letters") else None
+        if grey is None or (view.erase_colour and not _differs(grey, self.page.grey)):
+            return
+        lattices = letter_lattices(grey, view)
         for lattice in lattices[:MOST_LATTICES]:
             if lattice.seen.sum() >= min(60, 0.3 * lattices[0].seen.sum()):
-                yield from self._letter_grid(lattice, view)
+                yield from self._letter_grid(grey, lattice, view)
 
-    def _letter_grid(self, lattice: Lattice, view: View) -> Iterator[Scan]:
-        grid = letter_grid.read_grid(
-            self.page.grey, lattice, self.models.glyphs(), self.size, self.thorough
-        )
+    def _letter_grid(self, grey: Array, lattice: Lattice, view: View) -> Iterator[Scan]:
+        grid = letter_grid.read_grid(grey, lattice, self.models.glyphs(), self.size, self.thorough)
         if not grid:
             return
         symbols = "".join(map("".join, grid.reading.grid))
@@ -98,7 +107,8 @@ class Looker:
                 and self._kinds("letters")
             ):
                 # Letters that touch their ruling make no marks of their own.
-                readings += self._letter_grid(lettered(self.page.grey, lattice), view)
+                grey = self.page.grey
+                readings += self._letter_grid(grey, lettered(grey, lattice), view)
                 done += [each.lattice for each in readings]
             done += [each.lattice for each in readings if each.final]
             yield from readings
@@ -148,6 +158,12 @@ class Looker:
                     yield found
                     if found.final:
                         break
+
+
+def _differs(a: Array, b: Array) -> bool:
+    """By more than a tint of the whole page."""
+    low, high = np.percentile(cv2.absdiff(a[::3, ::3], b[::3, ::3]), (50, 99.7))
+    return bool(high - low > 20)
 
 
 def _judged(kind: Kind, reading: Reading, lattice: Lattice, confidence: Array, view: View) -> Scan:

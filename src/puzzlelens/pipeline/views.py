@@ -17,6 +17,8 @@ LETTERED = PRINT, FINE  # views whose cells may hold a word search
 LATER_VIEWS: tuple[View, ...] = (
     InkView(light_ink=True),  # dark themes
     FINE,  # a small board in a large window
+    InkView(erase_colour=True),
+    InkView(light_ink=True, erase_colour=True),
     InkView(blur=1.2, level=0.35),  # broken or noisy letters
     InkView(erase_rules=True),  # letters that touch their ruling
     TileView(900, False, (3, 5, 8, 14), blur=1.3),  # a photo of a monitor

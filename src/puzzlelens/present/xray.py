@@ -62,7 +62,7 @@ def of(page: Page, scan: Scan | None, models: Models) -> XRay:
 
 def _masks(page: Page, view: View) -> dict[str, Array]:
     if isinstance(view, InkView):
-        parts = mask = ink_mask(page.grey, view)
+        parts = mask = ink_mask(view.grey(page), view)
     else:
         mask = (border_strength(page, view) >= view.levels[1]) * np.uint8(255)
         parts = cv2.erode(~mask, np.ones((2, 2), np.uint8))
@@ -84,7 +84,7 @@ def _lattice(picture: Array, lattice: Lattice) -> Array:
 
 
 def _glyph_cells(page: Page, scan: Scan) -> list[CellView]:
-    crops = cut.glyph_crops(page.grey, scan.lattice, scan.kind.symbols)
+    crops = scan.glyph_crops(page)
     shown = cut.cell_patches(page.colour, scan.lattice, (1.1, 1.1), 48)
     return [
         CellView(

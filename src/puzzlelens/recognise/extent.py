@@ -23,7 +23,8 @@ def of_size(belongs: Array, size: tuple[int, int] | None) -> Extent | None:
     return slice(top, top + size[0]), slice(left, left + size[1]), False
 
 
-def of_letters(belongs: Array) -> Extent:
+def of_letters(belongs: Array, firm: Array) -> Extent:
+    """`firm` marks the cells that are beyond doubt letters, and in step with the rest."""
     height, width = belongs.shape
     middle = belongs[height // 4 : -(height // 4), width // 4 : -(width // 4)].mean()
     rows, cols, close = _peeled(belongs, FULL_SIDE * middle)
@@ -33,9 +34,19 @@ def of_letters(belongs: Array) -> Extent:
     little = inside.size and left_out < 0.1 * inside.sum() + 0.5 * max(inside.shape)
     if little and (_corners(inside) >= 3 or middle < 0.9 or left_out == 0):
         return rows, cols, close
-    rows, cols, _ = _peeled(body, 1e-6)
-    lone = [body[rows, cols][side].sum() == 1 for side in SIDES]
-    return rows, cols, any(lone) and not _mirrored(body[rows, cols])
+    rows, cols, _ = _peeled(body & firm, 1e-6)
+    shape = body[rows, cols]
+    if min(shape.shape) < 2:
+        return rows, cols, True
+    # A tip widens by degrees; a letter of some text nearby sits on a line that is already wide.
+    lines = (
+        (each[0].sum(), each[1].sum()) for each in (shape, shape[::-1], shape.T, shape.T[::-1])
+    )
+    return (
+        rows,
+        cols,
+        any(edge < 3 and (inner > edge + 3 or not _mirrored(shape)) for edge, inner in lines),
+    )
 
 
 def has_more(marked: Array, rows: slice, cols: slice) -> bool:

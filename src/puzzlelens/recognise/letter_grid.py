@@ -77,7 +77,9 @@ def _read_upright(
         belongs = cells.belongs.reshape(wide.shape)
         if belongs[wide.seen].mean() < 0.3:
             return None
-        rows, cols, ragged = extent.of_size(belongs, size) or extent.of_letters(belongs)
+        clarity = cells.clarity.reshape(wide.shape)
+        firm = clarity > np.where(wide.seen, 0.5, 0.97)
+        rows, cols, ragged = extent.of_size(belongs, size) or extent.of_letters(belongs, firm)
         if min(belongs[rows, cols].shape) < SMALLEST_SIDE:
             return None
         lettered = cells.lettered.reshape(wide.shape)
@@ -92,8 +94,7 @@ def _read_upright(
         if not grew or max(lattice.shape) > MAX_GRID_SIDE:
             break
     chances = cells.chances.reshape(*wide.shape, -1)[rows, cols]
-    clarity = cells.clarity.reshape(wide.shape)[rows, cols]
-    grid = _assembled(chances, clarity, lattice, ragged or grew)
+    grid = _assembled(chances, clarity[rows, cols], lattice, ragged or grew)
     # Letters cut as their own negative can be read, but less well, and so can a row go missing.
     negative = crops[wide.seen.ravel(), 10:22, 10:22][::7].mean() < 0
     if grid and cells.small and len(set().union(*grid.reading.grid)) <= letters.SMALL_ALPHABET:
@@ -134,6 +135,14 @@ def _recut(grey: Array, lattice: Lattice, cells: Array) -> Iterator[Array]:
         yield cut.letter_crops(grey, replace(lattice, content=zoom * lattice.content), cells)
 
 
+def _confusable(characters: Array) -> Array:
+    """If this font's G can pass for a C, then any C that is a little like a G is in doubt."""
+    order = np.argsort(characters, axis=2)[..., -2:]
+    runner_up = np.take_along_axis(characters, order[..., :1], axis=2)[..., 0]
+    pairs = order[..., 0] * len(CHARACTERS) + order[..., 1]
+    return np.asarray(np.isin(pairs, pairs[runner_up > 0.15]) & (runner_up > 0.01))
+
+
 def _doubtful(confidence: Array, unread: Array) -> Array:
     """Where many letters are poor the rest must be clearer, and so must those among unread ones."""
     poor = np.count_nonzero((confidence < SURE) & ~unread) >= max(2, 0.015 * confidence.size)
@@ -153,6 +162,9 @@ def _assembled(chances: Array, clarity: Array, lattice: Lattice, ragged: bool) -
     if len(np.unique(characters.argmax(axis=2))) > letters.WIDE_ALPHABET:
         # Among so many look-alikes, the page's word cannot make up for the network's.
         confidence = np.where((clarity < 0.45) & ~outside, np.minimum(confidence, 0.89), confidence)
+    confidence = np.where(
+        _confusable(characters) & ~outside, np.minimum(confidence, 0.89), confidence
+    )
     grid = np.where(absent, EMPTY, np.array(CHARACTERS)[characters.argmax(axis=2)])
     doubts: dict[Cell, dict[str, float]] = {}
     for row, col in np.argwhere(

@@ -82,7 +82,7 @@ def _labelled(
 ) -> Iterator[tuple[Array, str]]:
     symbols = [scan.reading[cell] for cell in scan.reading.cells()]
     if scan.kind.symbols != "shapes":
-        crops = cut.to_bytes(cut.glyph_crops(page.grey, scan.lattice, scan.kind.symbols))
+        crops = cut.to_bytes(scan.glyph_crops(page))
         labels = (BLANK if s == EMPTY else s if s in CHARACTERS else FOREIGN for s in symbols)
         yield from zip(crops, labels, strict=True)
         return
