@@ -1,6 +1,7 @@
 """Puzzles in random CSS themes, drawn by Chromium, with their truth. None is trained on.
 
-Usage: python -m benchmarks.web_themes gap|sudoku|wordsearch FOLDER [COUNT] [FIRST_SEED] [FONTS]
+Usage: python -m benchmarks.web_themes KIND FOLDER [COUNT] [FIRST_SEED] [FONTS]
+KIND is gap, sudoku, wordsearch or none.
 """
 
 import base64

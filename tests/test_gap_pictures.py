@@ -93,6 +93,14 @@ def test_oblong_crowded_and_dashed_tiles(look):
     assert only(drawn(BOARD, **look)).grid == grid_of(BOARD)
 
 
+@pytest.mark.parametrize("turns", [1, 2, 3])
+def test_a_turned_picture_comes_out_upright(turns):
+    record = only(
+        np.rot90(screens.screenshot(BOARD, Theme(plain=True), rng()).picture, turns)
+    ).to_dict()
+    assert (record["grid"], record["options"]) == (grid_of(BOARD), list(BOARD.options))
+
+
 def test_one_shape_in_close_colours():
     colours = {
         "orange-circle": (255, 152, 0),

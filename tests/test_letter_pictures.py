@@ -179,6 +179,28 @@ def test_prose_a_calendar_and_a_blank_page_hold_no_puzzle():
     ] * 3
 
 
+@pytest.mark.parametrize("thing", ["table", "times table", "crossword"])
+def test_ruled_things_that_are_no_puzzle(thing):
+    page, centres = plain_page(Reading.of(["." * 9] * 9), (70, 70))
+    clutter.rule(page, centres, np.full(2, 70.0), (1, 1), 40, 2)
+    for row, col in np.ndindex(9, 9):
+        number, middle = int(rng(9 * row + col).integers(10, 999)), centres[row, col]
+        if thing != "crossword":
+            write(
+                page,
+                Font(),
+                str(number if thing == "table" else (row + 1) * (col + 1)),
+                middle,
+                22,
+                30,
+            )
+        elif number % 4 == 0:
+            clutter.fill(page, clutter.rounded_box(middle, np.full(2, 35.0), 0), 20)
+        elif number % 4 == 1:
+            write(page, Font(), str(number // 20), middle - 22, 10, 30)
+    assert only(page).status == "no_grid"
+
+
 def test_the_word_list_is_read_but_not_the_title_or_small_print():
     page = prints.worksheet(SEARCH, "Woodland word search", [*WORDS, "RED KITE"])
     write(page, Font(), "© Woodland Press", (450, len(page) - 50), 20, prints.INK)
@@ -189,6 +211,14 @@ def test_the_word_list_is_read_but_not_the_title_or_small_print():
         ["RED KITE"],
         9,
     )
+
+
+def test_two_puzzles_on_a_page_each_get_their_own_list():
+    lists = WORDS[:4], WORDS[4:8]
+    grids = [puzzles.word_search((10, 10), words, rng(6)) for words in lists]
+    page = np.hstack([prints.worksheet(g, "Animals", w) for g, w in zip(grids, lists, strict=True)])
+    found = [(rows(r), sorted(r.to_dict()["words"])) for r in puzzlelens.solve(shot(page, zoom=1))]
+    assert found == [(rows(g), sorted(w)) for g, w in zip(grids, lists, strict=True)]
 
 
 def test_given_words_replace_the_list_unread(monkeypatch):

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from helpers import only, reading, rng, rows, typed
 
+import puzzlelens
 from puzzlelens.kinds.sudoku import SUDOKU
 from puzzlelens.solvers import latin
 from puzzlelens.synth import clutter, prints, puzzles
@@ -99,6 +100,13 @@ def test_pictures_of_each_size(box, look):
     result = only(picture[look])
     assert (result.kind, result.status, rows(result)) == ("sudoku", "solved", rows(givens))
     assert_solves(givens, result.to_dict()["solution"], box)
+
+
+def test_four_on_a_page_come_in_reading_order():
+    boards = [puzzles.sudoku((3, 3), rng(seed)) for seed in range(4)]
+    pages = [prints.sudoku(board, (3, 3)) for board in boards]
+    results = puzzlelens.solve(prints.snapshot(np.block([pages[:2], pages[2:]]), rng()))
+    assert list(map(rows, results)) == list(map(rows, boards))
 
 
 def test_pencil_notes_and_pen_entries_are_not_confident_givens():

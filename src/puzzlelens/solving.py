@@ -112,7 +112,10 @@ class Request:
         for scan in scans:
             words = self.words
             if words is None and scan.kind.symbols == "letters":
-                words = listed_words(scan.reading, lines)
+                others = [
+                    each.reading for each in scans if each.kind is scan.kind and each is not scan
+                ]
+                words = listed_words(scan.reading, others, lines)
             origin = Origin(
                 sheet, scan.printed_page, max(page.grey.shape), scan, self.models, len(scans)
             )

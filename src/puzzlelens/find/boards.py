@@ -86,9 +86,9 @@ def _refitted(square: Lattice) -> Lattice:
     return smooth_lattice(square.centres, square.seen, square.content)
 
 
-def moved_back(board: Board, axis: int) -> Board:
+def moved_back(square: Lattice, axis: int) -> Board:
     """One row up, or one column left: where the board is if its last line is the answer bar."""
-    size, wide = board.lattice.shape[0], board.lattice.padded()
+    size, wide = square.shape[0], square.padded()
     same, back = slice(1, size + 1), slice(0, size)
     return Board(_refitted(wide.window(*((back, same) if axis == 0 else (same, back)))))
 

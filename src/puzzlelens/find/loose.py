@@ -23,11 +23,9 @@ def loose_symbols(colour: Array, lattice: Lattice, contrast: float) -> list[Loos
     cols = np.arange(-REACH[0] - 0.5, last + 0.5 + REACH[0], grain[0])
     rows = np.arange(-REACH[1] - 0.5, last + 0.5 + REACH[2], grain[1])
     far = np.array(colour.shape[1::-1])
-    xs, ys = (
-        lattice.at(cols, cols * 0 + last / 2)[:, 0],
-        lattice.at(rows * 0 + last / 2, rows)[:, 1],
-    )
-    cols, rows = cols[(xs > 0) & (xs < far[0])], rows[(ys > 0) & (ys < far[1])]
+    lines = lattice.at(cols, cols * 0 + last / 2), lattice.at(rows * 0 + last / 2, rows)
+    wide, tall = (((line > 0) & (line < far)).all(axis=1) for line in lines)
+    cols, rows = cols[wide], rows[tall]
     if min(len(cols), len(rows)) < CELL or max(np.ptp(cols), np.ptp(rows)) < last + 1.5:
         return []
     around = cut.unbent(colour, lattice, cols, rows)

@@ -128,21 +128,21 @@ class Looker:
     def _shape_board(self, lattice: Lattice, view: View, kind: Kind) -> Iterator[Scan]:
         for board in self._squares(lattice, kind):
             if found := self._shapes_on(board, view, kind):
-                yield self._without_bar(found, board, view) or found
+                yield self._without_bar(found, view) or found
 
     def _shapes_on(self, board: Board, view: View, kind: Kind) -> Scan | None:
         colour, models = self.page.colour, self.models
-        around = partial(loose_symbols, colour, board.lattice)
+        around = partial(loose_symbols, colour)
         read = shape_board.read_board(colour, board, models.shapes(), models.glyphs, around)
         if read and kind.fits(read.reading):
             return _judged(kind, read.reading, read.lattice, read.confidence, view)
         return None
 
-    def _without_bar(self, found: Scan, board: Board, view: View) -> Scan | None:
+    def _without_bar(self, found: Scan, view: View) -> Scan | None:
         """A full last line may be the answer bar, if the board goes on at the other end."""
         grid = np.array(found.reading.grid)
         for axis in (0, 1) if len(found.reading.options) < len(grid) else ():
-            other = moved_back(board, axis)
+            other = moved_back(found.lattice, axis)
             in_frame = other.lattice.clearance(self.page.grey).min() > 0.25 * other.lattice.pitch
             if in_frame and not {EMPTY, ASKED} & set(grid.take(-1, axis)):
                 moved = self._shapes_on(other, view, found.kind)

@@ -3,15 +3,35 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from puzzlelens import cut
-from puzzlelens.alphabet import ASKED, EMPTY
+from puzzlelens.alphabet import ASKED, EMPTY, OUTLINES
 from puzzlelens.geometry import Array, Lattice
-from puzzlelens.recognise.identity import Groups, Sighting, shape_of
+from puzzlelens.recognise.identity import Groups, ShapeReader, Sighting, shape_of
 
+PLAINLY_ASKED = 0.75
+MOST_SUSPECTS = 6  # among more strange icons, one may look like a ? on its side
 STANDS_OUT = 1.7  # times the next cell's difference from the usual
+
+
+def upright_turn(seen: Sequence[Sighting], reader: ShapeReader) -> int:
+    """Quarter turns that set the board upright. Only its ? can tell, and it must tell clearly."""
+    best, clearest = 0, max(sighting.names.get(ASKED, 0) for sighting in seen)
+    if clearest > PLAINLY_ASKED:
+        return 0
+    clearest = max(clearest + 0.2, 0.7)
+    suspects = [s.symbol for s in seen if s.shape not in OUTLINES or s.names[s.shape] < 0.7]
+    for turn in (1, 2, 3) if 0 < len(suspects) <= MOST_SUSPECTS else ():
+        turned = [
+            replace(each, ink=np.ascontiguousarray(np.rot90(each.ink, turn))) for each in suspects
+        ]
+        chance = max(names.get(ASKED, 0) for names in reader(turned))
+        if chance > clearest:
+            best, clearest = turn, chance
+    return best
 
 
 def marks_and_fillers(

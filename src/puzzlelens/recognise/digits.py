@@ -11,6 +11,7 @@ from puzzlelens.alphabet import BLANK, EMPTY, GLYPHS, JUNK
 from puzzlelens.geometry import Array, Lattice
 from puzzlelens.reading import Reading
 from puzzlelens.recognise.entries import without_handwriting, without_notes
+from puzzlelens.recognise.impostors import is_lawless
 from puzzlelens.recognise.network import Network, Scores, likely_turns, normalised
 
 SYMBOLS = (EMPTY, *"123456789")
@@ -73,4 +74,6 @@ def _assembled(crops: Array, scores: Scores, lattice: Lattice) -> DigitBoard | N
         for index in np.flatnonzero(confidence < SURE).tolist()
     }
     reading = Reading(tuple(map(tuple, grid.tolist())), doubts, caveat=caveat, warnings=warnings)
+    if is_lawless(reading):
+        return None
     return DigitBoard(reading, lattice, confidence.reshape(size, size))

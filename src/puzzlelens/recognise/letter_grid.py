@@ -14,7 +14,7 @@ from puzzlelens.alphabet import EMPTY
 from puzzlelens.geometry import Array, Lattice, resized
 from puzzlelens.limits import MAX_GRID_SIDE
 from puzzlelens.reading import ANYTHING, OTHER_SCRIPT, Cell, Reading
-from puzzlelens.recognise import extent, letters
+from puzzlelens.recognise import extent, impostors, letters
 from puzzlelens.recognise.consensus import ink_middles
 from puzzlelens.recognise.letters import ASKED_AT, BLANK_AT, CHARACTERS, FOREIGN_AT, JUNK_AT
 from puzzlelens.recognise.network import Network, likely_turns, spread
@@ -95,7 +95,13 @@ def _read_upright(
             break
     chances = cells.chances.reshape(*wide.shape, -1)[rows, cols]
     grid = _assembled(chances, clarity[rows, cols], lattice, ragged or grew)
-    # Letters cut as their own negative can be read, but less well, and so can a row go missing.
+    if (
+        grid
+        and len(grid.reading.doubts) > 0.04 * clarity.size
+        and impostors.is_table(grey, lattice)
+    ):
+        return None
+    # Letters cut as their own negative are read less well, and a row may go missing.
     negative = crops[wide.seen.ravel(), 10:22, 10:22][::7].mean() < 0
     if grid and cells.small and len(set().union(*grid.reading.grid)) <= letters.SMALL_ALPHABET:
         grid = replace(grid, reversible=True, letters=0.98 * grid.letters)
@@ -178,7 +184,7 @@ def _assembled(chances: Array, clarity: Array, lattice: Lattice, ragged: bool) -
     read = float((confidence + foreign)[~absent].sum())
     if present < 0.75 * np.count_nonzero(~outside) or read < 0.4 * present:
         return None
-    if _is_no_puzzle(grid, confidence + foreign, absent, lattice):
+    if impostors.is_no_word_search(grid, confidence + foreign, absent, lattice):
         return None
     caveat = ""
     if foreign.sum() > max(MOST_FOREIGN * present, 1.5):
@@ -196,14 +202,3 @@ def _assembled(chances: Array, clarity: Array, lattice: Lattice, ragged: bool) -
     return LetterGrid(
         reading, lattice, confidence, read - 0.3 * murk, clean and murk < 0.06 * present
     )
-
-
-def _is_no_puzzle(grid: Array, legible: Array, absent: Array, lattice: Lattice) -> bool:
-    """Prose lines up in columns by chance, and rules and bullets read as I and O."""
-    shown = grid[~absent]
-    if len(set(shown)) < 2 or max(np.isin(shown, list(s)).mean() for s in ("IJLT1", "ODQ0")) > 0.8:
-        return True
-    poor, gaps = np.mean(legible[~absent] < SURE), 1 - lattice.seen.mean()
-    if lattice.content > 0.8 * lattice.pitch:
-        return bool(poor > 0.2 or absent.mean() > 0.08)
-    return bool(poor > 0.25 and (gaps > 0.25 or grid.size < 50))

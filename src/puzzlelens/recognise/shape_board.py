@@ -12,10 +12,11 @@ from puzzlelens.alphabet import ASKED, EMPTY, OUTLINES
 from puzzlelens.geometry import Array, Board, Lattice, Loose
 from puzzlelens.reading import ANYTHING, Reading
 from puzzlelens.recognise import identity
-from puzzlelens.recognise.asked import asked_cell, marks_and_fillers
+from puzzlelens.recognise.asked import asked_cell, marks_and_fillers, upright_turn
 from puzzlelens.recognise.bar import read_bar
 from puzzlelens.recognise.grouping import at_most, chances_of, joined_by_name, split_at_clashes
 from puzzlelens.recognise.identity import Differences, ShapeReader
+from puzzlelens.recognise.impostors import is_lawless
 from puzzlelens.recognise.naming import base_names, characters, names_for
 from puzzlelens.recognise.network import Network
 
@@ -35,15 +36,19 @@ def read_board(
     board: Board,
     reader: ShapeReader,
     network: Callable[[], Network],
-    surroundings: Callable[[float], Sequence[Loose]],
+    surroundings: Callable[[Lattice, float], Sequence[Loose]],
+    may_turn: bool = True,
 ) -> ShapeBoard | None:
-    """`surroundings` finds the loose symbols that have at least a given contrast."""
+    """`surroundings` finds the loose symbols round a lattice that have at least a given contrast."""
     lattice, size = board.lattice, board.lattice.shape[0]
     symbols = cut.board_symbols(cut.tile_patches(colour, lattice))
     cells = [index for index, symbol in enumerate(symbols) if not symbol.blank]
     if len(cells) < 2:
         return None
     seen = identity.sightings([symbols[index] for index in cells], reader)
+    if may_turn and (turn := upright_turn(seen, reader)):
+        turned = Board(lattice.turned(turn), board.beside)
+        return read_board(colour, turned, reader, network, surroundings, may_turn=False)
     apart = Differences.among(seen)
     rows, cols = np.divmod(cells, size)
     clash = (rows[:, None] == rows) ^ (cols[:, None] == cols)
@@ -52,7 +57,7 @@ def read_board(
     groups = [kept for group in groups if (kept := [i for i in group if i not in marks + fillers])]
     empty = [index for index in range(size**2) if index not in cells] + [cells[i] for i in fillers]
     asked, caveat = asked_cell(colour, lattice, [cells[i] for i in marks], empty)
-    if asked is None or not groups:
+    if asked is None or not 0 < len(groups) <= 2 * size + 1:
         return None
     groups = split_at_clashes(size, groups, apart, clash)
     bases = base_names([[seen[index] for index in group] for group in groups], network)
@@ -60,9 +65,11 @@ def read_board(
     members = [[seen[index] for index in group] for group in groups]
     contrast = min(group[0].symbol.contrast for group in members)
     share = lattice.content / lattice.pitch
-    bar = read_bar(surroundings(contrast), members, size, share, reader)
+    bar = read_bar(surroundings(lattice, contrast), members, size, share, reader)
     names = names_for(members + [[sighting] for sighting, group in bar if group is None], network)
-    if len(groups) > size + 1 or (not marks and all(len(name) == 1 for name in names)):
+    plain = {name.split("-")[-1] for name in names[: len(groups)]} & set(OUTLINES)
+    # With no ? to go by, only a board of plain shapes is taken for this puzzle.
+    if len(groups) > size + 1 or (not marks and len(plain) < max(3, size - 2)):
         return None
     lettered = sum(name.split("-")[-1] not in OUTLINES for name in names) > len(names) / 2
     # Among digits, a 2 or a 7 may pass for a ?, and a Sudoku for a Gap board.
@@ -85,6 +92,8 @@ def read_board(
     grid[asked] = ASKED
     lines = tuple(tuple(grid[start : start + size]) for start in range(0, size**2, size))
     reading = Reading(lines, doubts, options, caveat or _incomplete(colour, board))
+    if is_lawless(reading) and (caveat or lettered):
+        return None
     return ShapeBoard(reading, lattice, confidence.reshape(size, size))
 
 

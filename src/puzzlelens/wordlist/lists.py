@@ -19,10 +19,15 @@ def page_lines(page: Page, grids: Sequence[Lattice]) -> list[ocr.Line]:
     return ocr.read_lines(ocr.straightened(page.colour, grids[0], grids))
 
 
-def listed_words(reading: Reading, lines: Callable[[], Sequence[ocr.Line]]) -> list[Word]:
+def listed_words(
+    reading: Reading, neighbours: Sequence[Reading], lines: Callable[[], Sequence[ocr.Line]]
+) -> list[Word]:
+    """`neighbours` are the other grids on the page, whose lists may be in line with this one's."""
     letters = reading.filled()
     sure = {letter for cell, letter in letters.items() if cell not in reading.doubts}
     legible = len(reading.doubts) < 0.2 * len(letters)
     if reading.caveat == OTHER_SCRIPT or (legible and len(sure) < FEWEST_LETTERS):
         return []
-    return pick_words(lines(), partial(holds, Finder(reading)), legible)
+    ours, theirs = partial(holds, Finder(reading)), [Finder(each) for each in neighbours]
+    words = pick_words(lines(), ours, legible)
+    return [word for word in words if ours(word) or not any(holds(f, word) for f in theirs)]
