@@ -29,9 +29,10 @@ HUNT = """
 import resource, sys, time, puzzlelens
 started = time.perf_counter()
 puzzlelens.hunt(sys.argv[1], jobs=int(sys.argv[2]), cache=False)
-whose = resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN
-peaks = (resource.getrusage(who).ru_maxrss for who in whose)
-print(time.perf_counter() - started, *(peak / 1024 for peak in peaks))
+# Its own rusage would count the memory of the benchmark, from which it was forked.
+parent = next(int(line.split()[1]) for line in open("/proc/self/status") if "VmHWM" in line)
+worker = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
+print(time.perf_counter() - started, parent / 1024, worker / 1024)
 """
 
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import gc
 import os
 import queue
 import signal
@@ -20,17 +21,20 @@ FOREIGN_WINDOW = 32  # pages in flight on an executor whose size we cannot know
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1"
 )
+# glibc otherwise hands each page's buffers back to the system, and faults them in again.
+KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**26)}
 
 
-def _leave_interrupts_to_parent() -> None:
-    signal.signal(signal.SIGINT, signal.SIG_IGN)
+def _prepare_worker() -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
+    gc.freeze()  # loky collects garbage often, and the modules loaded so far hold none
 
 
 def _own_pool(jobs: int) -> Any:
     """Unlike multiprocessing, loky asks for no `if __name__ == "__main__"` in the caller."""
     import loky
 
-    return loky.ProcessPoolExecutor(jobs, initializer=_leave_interrupts_to_parent, env=ONE_THREAD)
+    return loky.ProcessPoolExecutor(jobs, initializer=_prepare_worker, env=ONE_THREAD | KEEP_MEMORY)
 
 
 def cores() -> int:

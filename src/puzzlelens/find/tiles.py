@@ -14,6 +14,7 @@ from puzzlelens.geometry import Array, Lattice, Page, resized
 
 SMALLEST_TILE = 11  # pixels at the working size
 LEAST_FILL = 0.76  # of its bounding rectangle; a round tile just passes
+MOST_SPECKLED = 0.2  # share of neighbouring pixels that differ
 LONGEST = 1.9  # length to width
 
 
@@ -58,6 +59,9 @@ def border_strength(page: Page, view: TileView) -> Array:
 
 def _tiles(clear: Array) -> Iterator[tuple[float, float, float]]:
     """(x, y, size) of each enclosed space that is roughly a square."""
+    # Under the level of the noise there are only specks, and tracing them all is slow.
+    if np.mean(clear[::16, 1:] != clear[::16, :-1]) > MOST_SPECKLED:
+        return
     contours, nesting = cv2.findContours(clear, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     largest = min(clear.shape) / 2.5
     for index, contour in enumerate(contours):

@@ -70,6 +70,8 @@ def _confirms(found: Scan, rival: Scan) -> bool:
     ours, theirs = found.reading, rival.reading
     if found.kind.symbols != "letters" or found.view == rival.view or ours.shape != theirs.shape:
         return False
+    if min(len(ours.doubts), len(theirs.doubts)) > 0.6 * found.confidence.size:
+        return True  # too blurred, in any view
     differing = sum(ours[cell] != theirs[cell] for cell in ours.cells())
     return differing <= 0.005 * found.confidence.size and not (ours.caveat or theirs.caveat)
 

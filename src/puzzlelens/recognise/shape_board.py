@@ -39,7 +39,7 @@ def read_board(
     surroundings: Callable[[Lattice, float], Sequence[Loose]],
     may_turn: bool = True,
 ) -> ShapeBoard | None:
-    """`surroundings` finds the loose symbols round a lattice that have at least a given contrast."""
+    """`surroundings` finds the loose symbols round a lattice, down to a given contrast."""
     lattice, size = board.lattice, board.lattice.shape[0]
     symbols = cut.board_symbols(cut.tile_patches(colour, lattice))
     cells = [index for index, symbol in enumerate(symbols) if not symbol.blank]
