@@ -38,8 +38,10 @@ def measure(symbol: cut.Symbol) -> Measures:
     _, _, width, height = cv2.boundingRect(outline)
     hollows = cv2.subtract(cv2.fillPoly(np.zeros_like(solid), [hull], 1), solid)
     hollows = cv2.erode(hollows, np.ones((_ENLARGE + 1,) * 2, np.uint8))
+    # Round corners count twice when a hull is simplified, and a triangle's are the roundest.
+    three = cv2.contourArea(hull) > 0.84 * cv2.minEnclosingTriangle(hull.astype(np.float32))[0]
     return Measures(
-        vertices=len(cv2.approxPolyDP(hull, 0.03 * girth, True)),
+        vertices=3 if three else len(cv2.approxPolyDP(hull, 0.03 * girth, True)),
         solidity=area / (cv2.contourArea(hull) + 1e-6),
         circularity=4 * np.pi * area / girth**2,
         extent=area / (width * height),

@@ -11,7 +11,7 @@ import numpy as np
 from puzzlelens import cut
 from puzzlelens.alphabet import ASKED, OTHER
 from puzzlelens.geometry import Array
-from puzzlelens.outlines import IDEAL
+from puzzlelens.outlines import IDEAL, cross, fitted
 
 SCALES = (0.9, 1.0, 1.1)  # of the symbol's measured size
 LEAST_MATCH = 0.55  # correlation: below it, the symbol is none of the templates
@@ -22,7 +22,7 @@ _LARGE = 128  # pixels
 @cache
 def _templates(size: int) -> list[tuple[str, Array]]:
     drawn = []
-    for name, points in IDEAL.items():
+    for name, points in (*IDEAL.items(), ("cross", fitted(cross(0.42)))):
         corners = [np.rint((points * 0.8 + 0.5) * _LARGE).astype(np.int32)]
         solid = cv2.fillPoly(np.zeros((_LARGE, _LARGE), np.uint8), corners, 255)
         inner = cv2.erode(solid, np.ones((21, 21), np.uint8))
