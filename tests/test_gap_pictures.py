@@ -111,6 +111,12 @@ def test_one_shape_in_close_colours():
     assert only(drawn(board, colours=colours)).grid == grid_of(board)
 
 
+def test_a_board_with_more_shapes_than_rows_is_not_made_to_fit():
+    board = Reading.of([["pentagon", ".", "?"], [".", "circle", "."], ["star", ".", "hexagon"]])
+    result = only(drawn(board, colours=dict.fromkeys(OUTLINES, (30, 30, 30))))
+    assert (result.status, result.grid) == ("no_solution", grid_of(board))
+
+
 def test_a_bar_that_looks_like_one_more_row():
     record = only(drawn(Reading.of([*BOARD.grid, BOARD.options]))).to_dict()
     assert (record["grid"], record["options"]) == (grid_of(BOARD), list(BOARD.options))

@@ -8,7 +8,7 @@ from dataclasses import replace
 import numpy as np
 
 from puzzlelens import cut
-from puzzlelens.alphabet import ASKED, EMPTY, OUTLINES
+from puzzlelens.alphabet import ASKED, EMPTY, OTHER, OUTLINES
 from puzzlelens.geometry import Array, Lattice
 from puzzlelens.recognise.identity import Groups, ShapeReader, Sighting, shape_of
 
@@ -38,7 +38,13 @@ def marks_and_fillers(
     groups: Groups, seen: Sequence[Sighting], clash: Array, blanks: int
 ) -> tuple[list[int], list[int]]:
     """The question marks; and whatever else only fills an empty cell."""
-    shapes = [shape_of([seen[index] for index in group])[0] for group in groups]
+    votes = [shape_of([seen[index] for index in group]) for group in groups]
+    plainly = any(shape == ASKED and chance > PLAINLY_ASKED for shape, chance in votes)
+    # Beside a plain ?, a few things that are only a little like one are symbols.
+    shapes = [
+        OTHER if shape == ASKED and plainly and chance < 0.45 and len(group) <= blanks else shape
+        for group, (shape, chance) in zip(groups, votes, strict=True)
+    ]
     marks = [
         i for group, shape in zip(groups, shapes, strict=True) if shape == ASKED for i in group
     ]

@@ -44,7 +44,7 @@ def read_bar(
     kept = _unboxed(seen, places, sizes, form.min(axis=1), usual)
     best: list[int] = []
     pairs: dict[int, int] = {}
-    merit = 0.0
+    merit, all_plain = 0.0, all(shape_of(group)[0] != OTHER for group in groups)
     for members in _arrangements(places, sizes, kept, size):
         # A line with one thing for each symbol is very likely the bar, so it gets more room yet.
         matched = _matched(members, form / (1.25 if len(members) == size else 1), colour)
@@ -54,6 +54,8 @@ def read_bar(
             + 0.4 * min(strangers, size - len(groups))
             - 0.6 * max(0, strangers - size + len(groups))
         )
+        # On a board of plain shapes, something that is no shape is more likely a word nearby.
+        value -= 0.5 * all_plain * sum(seen[i].shape == OTHER for i in members if i not in matched)
         if (
             value > merit
             and len(members) > 1

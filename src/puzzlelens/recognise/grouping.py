@@ -10,10 +10,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from puzzlelens import cut
-from puzzlelens.alphabet import EMPTY
+from puzzlelens.alphabet import EMPTY, OUTLINES
 from puzzlelens.geometry import Array
 from puzzlelens.recognise import identity
-from puzzlelens.recognise.identity import Differences, Groups
+from puzzlelens.recognise.identity import Differences, Groups, Sighting, shape_of
 
 FAINT = 16  # grey levels: a symbol with less contrast may be a smudge
 
@@ -52,6 +52,14 @@ def joined_by_name(
     return joined
 
 
+def plainly_unlike(seen: Sequence[Sighting]) -> Array:
+    """(n, n) bool: the reader is sure that the two are different shapes."""
+    shapes = np.array(
+        [s.shape if s.shape in OUTLINES and s.names[s.shape] > 0.8 else "" for s in seen]
+    )
+    return np.asarray((shapes[:, None] != shapes) & np.outer(shapes != "", shapes != ""))
+
+
 def at_most(size: int, groups: Groups, apart: Differences, clash: Array) -> tuple[Groups, Array]:
     """With more symbols than the board can have, colour and size do not tell them apart."""
     if len(groups) <= size:
@@ -63,6 +71,13 @@ def at_most(size: int, groups: Groups, apart: Differences, clash: Array) -> tupl
         np.maximum(apart.form, np.minimum(apart.overall, 0.7 + apart.overall / 20)) + 100 * clash
     )
     return identity.merged(groups, loose, 1.8, size), np.minimum(loose, apart.overall)
+
+
+def is_stray(lone: Sighting, groups: Sequence[Sequence[Sighting]]) -> bool:
+    """Whether a symbol with no twin may be a smudge, or another symbol badly cut."""
+    plain = sum(shape_of(group)[0] in OUTLINES for group in groups)
+    least = 0.8 if 2 < plain == len(groups) - 1 else 0.6
+    return lone.shape not in OUTLINES and lone.names[lone.shape] < least
 
 
 def chances_of(

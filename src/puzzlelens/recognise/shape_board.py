@@ -14,7 +14,14 @@ from puzzlelens.reading import ANYTHING, Reading
 from puzzlelens.recognise import identity
 from puzzlelens.recognise.asked import asked_cell, marks_and_fillers, upright_turn
 from puzzlelens.recognise.bar import read_bar
-from puzzlelens.recognise.grouping import at_most, chances_of, joined_by_name, split_at_clashes
+from puzzlelens.recognise.grouping import (
+    at_most,
+    chances_of,
+    is_stray,
+    joined_by_name,
+    plainly_unlike,
+    split_at_clashes,
+)
 from puzzlelens.recognise.identity import Differences, ShapeReader
 from puzzlelens.recognise.impostors import is_lawless
 from puzzlelens.recognise.naming import base_names, characters, names_for
@@ -61,7 +68,8 @@ def read_board(
         return None
     groups = split_at_clashes(size, groups, apart, clash)
     bases = base_names([[seen[index] for index in group] for group in groups], network)
-    groups, distances = at_most(size, joined_by_name(groups, bases, apart, clash), apart, clash)
+    groups = joined_by_name(groups, bases, apart, clash)
+    groups, distances = at_most(size, groups, apart, clash | plainly_unlike(seen))
     members = [[seen[index] for index in group] for group in groups]
     contrast = min(group[0].symbol.contrast for group in members)
     share = lattice.content / lattice.pitch
@@ -81,6 +89,8 @@ def read_board(
     for own, group in enumerate(groups):
         for index in group:
             chances = chances_of(index, own, groups, distances, seen[index].symbol, names)
+            if len(group) == 1 and is_stray(seen[index], members):
+                chances = {names[own]: 0.4, EMPTY: 0.3, ANYTHING: 0.3}
             grid[cells[index]], confidence[cells[index]] = names[own], chances[names[own]]
             if chances[names[own]] < SURE:
                 doubts[divmod(cells[index], size)] = chances
