@@ -6,6 +6,7 @@ import copy
 from collections.abc import Iterator
 from typing import Any
 
+import numpy as np
 from PIL import Image
 
 from puzzlelens.book.accounts import Accounts, Leaf, Place, ranges, sheet_name
@@ -98,15 +99,22 @@ class HuntReport:
 
     def pictures(self) -> list[Image.Image]:
         """The first few hits, or else possible places, each drawn on its photo."""
-        sheets = dict.fromkeys(leaf.copies[0].sheet for leaf, _ in self._found or self._maybe)
+        leaves = {id(leaf): leaf for leaf, _ in self._found or self._maybe}
         pictures = []
-        for sheet in list(sheets)[:MOST_PICTURES]:
-            picture = None
-            for result in self._request.results(sheet):
-                if result.kind:
-                    picture = result.overlay(onto=picture, most_side=PICTURE_SIDE)
-            pictures += [picture] if picture else []
+        for leaf in list(leaves.values())[:MOST_PICTURES]:
+            reading, again = leaf.copies[0].reading, self._found_again(leaf)
+            if again.kind and np.shape(again.grid) == reading.shape:
+                sure = set(reading.cells()) - reading.doubts.keys()
+                again = again.corrected(reading.grid, checked=sure)
+                pictures.append(again.overlay(most_side=PICTURE_SIDE))
         return pictures
+
+    def _found_again(self, leaf: Leaf) -> Result:
+        """A hunt keeps no geometry, so a page that is to be shown is read once more."""
+        best = leaf.copies[0]
+        lines = set(best.reading.grid)
+        results = self._request.results(best.sheet)
+        return max(results, key=lambda result: len(lines & set(map(tuple, result.grid))))
 
     def to_html(self) -> str:
         """One self-contained page, with the answer behind spoilers."""
@@ -124,10 +132,7 @@ class HuntReport:
         doubted = [leaf for leaf in self._accounts.leaves if leaf.copies[0].reading.doubts]
         for leaf in doubted[:MOST_DOUBTFUL_PAGES]:
             reading = leaf.copies[0].reading
-            again = max(
-                self._request.results(leaf.copies[0].sheet),
-                key=lambda result: len(set(map(tuple, result.grid)) & set(reading.grid)),
-            )
+            again = self._found_again(leaf)
             try:
                 views = [view for view in again.xray().cells if view.cell in reading.doubts]
             except InputError:  # the file has gone since

@@ -50,7 +50,7 @@ def scan(
             small = scans[0].kind.symbols == "letters" and scans[0].confidence.size <= SMALL_GRID
             if not small or view not in first[:-1]:
                 break
-    return [_numbered(each, page, models) for each in scans]
+    return [_numbered(looker.through_colour(each), page, models) for each in scans]
 
 
 def _is_no_use(view: View, found: Scan) -> bool:

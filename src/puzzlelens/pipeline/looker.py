@@ -24,6 +24,7 @@ from puzzlelens.reading import Reading
 from puzzlelens.recognise import digits, letter_grid, shape_board
 from puzzlelens.recognise.models import Models
 
+FEW_DOUBTS = 8  # with more, the other views are tried anyway
 MOST_LATTICES = 8  # of one view
 
 
@@ -58,6 +59,21 @@ class Looker:
     def look(self, view: View) -> Iterator[Scan]:
         found = self._letters(view) if isinstance(view, InkView) else self._boards(view)
         return (each for each in found if self.size in (None, each.reading.shape))
+
+    def through_colour(self, found: Scan) -> Scan:
+        """Settle the few doubtful letters that are clear, and the same, with colour erased."""
+        reading, light = found.reading, found.lattice.light_ink
+        view = InkView(light_ink=light, erase_colour=True)
+        if found.kind.symbols != "letters" or not 0 < len(reading.doubts) <= FEW_DOUBTS:
+            return found
+        if found.view == view or not _differs(grey := view.grey(self.page), self.page.grey):
+            return found
+        grid = letter_grid.read_grid(grey, found.lattice, self.models.glyphs(), reading.shape, True)
+        if not grid or grid.reading.shape != reading.shape:
+            return found
+        again = grid.reading
+        clear = [at for at in reading.doubts if at not in again.doubts and again[at] == reading[at]]
+        return replace(found, reading=reading.settled(clear))
 
     def _kinds(self, symbols: str) -> list[Kind]:
         return [kind for kind in self.kinds if kind.symbols == symbols]

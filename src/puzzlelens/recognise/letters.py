@@ -85,7 +85,7 @@ def _trusted(chances: Array, least: float) -> Array:
     return np.where((chances.max(axis=1) > least) & (best < FOREIGN_AT), best, -1)
 
 
-def _expected(labels: Array) -> Array:
+def _expected(labels: Array, inside: Array) -> Array:
     """(n, symbols) weights: a letter found nowhere else on the page is less likely here too."""
     counts = np.bincount(labels[labels >= 0], minlength=len(SYMBOLS))
     distinct, total = int(np.count_nonzero(counts)), max(int(counts.sum()), 1)
@@ -96,7 +96,9 @@ def _expected(labels: Array) -> Array:
         unmet[_PLAIN] = 0.7
     elsewhere = counts - (labels[:, None] == np.arange(len(SYMBOLS)))
     weights = np.where(elsewhere > 0, 1, unmet).astype(np.float32)
-    weights[:, FOREIGN_AT:] = 0.3, 0.02, 0.3, 1
+    # On a page of a few Latin letters, a foreign one is as unlikely as any other that is new.
+    few = distinct <= SMALL_ALPHABET and total > 0.9 * np.count_nonzero(inside)
+    weights[:, FOREIGN_AT:] = (0.002 if few else 0.3), 0.02, 0.3, 1
     return weights
 
 
@@ -138,7 +140,7 @@ def read_cells(
     for least in (STEADY, 0.8) if len(shaky) else (0.8,):
         labels = np.where(inside, _trusted(chances, least), -1)
         likeness = Likeness.among(vectors, labels)
-        weights = _expected(labels)
+        weights = _expected(labels, inside)
         weights[:, :FOREIGN_AT] *= likeness.support(FOREIGN_AT)
         chances = normalised(alone * weights)
     best = chances.argmax(axis=1)
