@@ -84,7 +84,10 @@ class Looker:
             return
         lattices = letter_lattices(grey, view)
         for lattice in lattices[:MOST_LATTICES]:
-            if lattice.seen.sum() >= min(60, 0.3 * lattices[0].seen.sum()):
+            # A smaller, close-set block beside the main grid is its word list.
+            listing = lattice.content > 0.72 * lattice.pitch and lattice.seen.mean() < 0.9
+            cells, most = lattice.seen.sum(), lattices[0].seen.sum()
+            if cells >= min(60, 0.3 * most) and not (listing and cells < 0.5 * most):
                 yield from self._letter_grid(grey, lattice, view)
 
     def _letter_grid(self, grey: Array, lattice: Lattice, view: View) -> Iterator[Scan]:
