@@ -76,7 +76,7 @@ def at_most(size: int, groups: Groups, apart: Differences, clash: Array) -> tupl
 def is_stray(lone: Sighting, groups: Sequence[Sequence[Sighting]]) -> bool:
     """Whether a symbol with no twin may be a smudge, or another symbol badly cut."""
     plain = sum(shape_of(group)[0] in OUTLINES for group in groups)
-    least = 0.8 if 2 < plain == len(groups) - 1 else 0.6
+    least = 1 if 1 < plain == len(groups) - 1 else 0.6
     return lone.shape not in OUTLINES and lone.names[lone.shape] < least
 
 

@@ -83,13 +83,15 @@ def read_board(
     # Among digits, a 2 or a 7 may pass for a ?, and a Sudoku for a Gap board.
     if lettered and asked in cells and characters([[seen[cells.index(asked)]]], network())[0]:
         return None
+    if lettered and marks and max(seen[index].names.get(ASKED, 0) for index in marks) < 0.6:
+        return None
     fresh = iter(names[len(groups) :])
     options = tuple(next(fresh) if group is None else names[group] for _, group in bar)
     grid, confidence, doubts = [EMPTY] * size**2, np.ones(size**2), {}
     for own, group in enumerate(groups):
         for index in group:
             chances = chances_of(index, own, groups, distances, seen[index].symbol, names)
-            if len(group) == 1 and is_stray(seen[index], members):
+            if len(group) == 1 and own not in dict(bar).values() and is_stray(seen[index], members):
                 chances = {names[own]: 0.4, EMPTY: 0.3, ANYTHING: 0.3}
             grid[cells[index]], confidence[cells[index]] = names[own], chances[names[own]]
             if chances[names[own]] < SURE:
