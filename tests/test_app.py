@@ -135,7 +135,7 @@ def test_a_correction_changes_the_answer(page):
     expect(notice(page)).to_contain_text("breaks the rules")
     page.get_by_label("row 3, column 3").select_option("circle")
     expect(notice(page)).to_contain_text("not on the board")
-    page.get_by_label("row 3, column 1").select_option("triangle")
+    page.get_by_label("row 3, column 2").select_option("triangle")
     expect(notice(page)).to_contain_text("The answer is triangle.")
 
 
