@@ -66,7 +66,7 @@ class Looker:
         view = InkView(light_ink=light, erase_colour=True)
         if found.kind.symbols != "letters" or not 0 < len(reading.doubts) <= FEW_DOUBTS:
             return found
-        if found.view == view or not _differs(grey := view.grey(self.page), self.page.grey):
+        if found.view == view or (grey := self._grey(view)) is None:
             return found
         grid = letter_grid.read_grid(grey, found.lattice, self.models.glyphs(), reading.shape, True)
         if not grid or grid.reading.shape != reading.shape:
@@ -75,12 +75,16 @@ class Looker:
         clear = [at for at in reading.doubts if at not in again.doubts and again[at] == reading[at]]
         return replace(found, reading=reading.settled(clear))
 
+    def _grey(self, view: InkView) -> Array | None:
+        """None if the view would erase colour from a page that has none."""
+        grey = view.grey(self.page)
+        return None if view.erase_colour and not _differs(grey, self.page.grey) else grey
+
     def _kinds(self, symbols: str) -> list[Kind]:
         return [kind for kind in self.kinds if kind.symbols == symbols]
 
     def _letters(self, view: InkView) -> Iterator[Scan]:
-        grey = view.grey(self.page) if self._kinds("letters") else None
-        if grey is None or (view.erase_colour and not _differs(grey, self.page.grey)):
+        if not self._kinds("letters") or (grey := self._grey(view)) is None:
             return
         lattices = letter_lattices(grey, view)
         for lattice in lattices[:MOST_LATTICES]:

@@ -5,12 +5,12 @@ from __future__ import annotations
 import numpy as np
 
 from puzzlelens.geometry import Array, Lattice
+from puzzlelens.kinds.sudoku import BOXES
 from puzzlelens.present import paint
 from puzzlelens.reading import Reading
 
 INK = (30, 35, 45)
 TILE = (238, 240, 244)
-BOXES = {4: (2, 2), 6: (2, 3), 9: (3, 3)}
 _USUAL = {"square": 0, "triangle": 1, "circle": 2, "cross": 3, "star": 4, "heart": 6}
 
 
@@ -20,7 +20,7 @@ def picture(reading: Reading) -> tuple[Array, Lattice]:
     places = np.indices((rows, cols))[::-1].transpose(1, 2, 0).astype(float)
     symbols = list(dict.fromkeys(reading.filled().values()))
     if rows == cols and rows in BOXES and all(symbol.isdigit() for symbol in symbols):
-        places += 0.12 * (places // BOXES[rows][::-1])
+        places += 0.12 * (places // BOXES[rows][0][::-1])
     centres = (places + 0.8) * pitch
     width, height = np.rint(centres[-1, -1] + 0.8 * pitch).astype(int)
     across, down = (np.broadcast_to(step * pitch, centres.shape) for step in np.eye(2))

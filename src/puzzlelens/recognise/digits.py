@@ -10,7 +10,7 @@ from puzzlelens import cut
 from puzzlelens.alphabet import BLANK, EMPTY, GLYPHS, JUNK
 from puzzlelens.geometry import Array, Lattice
 from puzzlelens.reading import Reading
-from puzzlelens.recognise.entries import without_handwriting, without_notes
+from puzzlelens.recognise.entries import LEAST_GIVENS, without_handwriting, without_notes
 from puzzlelens.recognise.impostors import is_lawless
 from puzzlelens.recognise.network import Network, Scores, likely_turns, normalised
 
@@ -19,7 +19,6 @@ SURE = 0.995  # a cell read with less is open to repair
 LEAST_CHANCE = 1e-4
 SOFTNESS = 0.85  # power applied to the network's chances: real print is harder than its training
 LEAST_DIGITS = 0.6  # share of the inked cells that must look like digits
-LEAST_GIVENS = 0.14  # share of the cells
 _COLUMNS = [GLYPHS.index(glyph) for glyph in (BLANK, *SYMBOLS[1:])]
 
 

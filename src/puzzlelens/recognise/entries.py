@@ -13,7 +13,7 @@ from puzzlelens.reading import counted
 from puzzlelens.recognise.consensus import looks
 from puzzlelens.recognise.network import normalised
 
-LEAST_PRINTED = 0.14  # share of the cells
+LEAST_GIVENS = 0.14  # share of the cells
 FEW_ENTRIES = 2  # different digits: so few that look handwritten may be the font's quirk
 NOTE_HEIGHT = 0.55  # share of a given's height, below which a mark is a pencil note
 ALL_BY_HAND = "The digits look handwritten, so givens and entries cannot be told apart."
@@ -53,7 +53,7 @@ def without_handwriting(
 ) -> tuple[Array, tuple[str, ...], str]:
     """(chances, warnings, caveat); `hand` is the network's chance that a digit is handwritten."""
     digit, digits = chances[:, 0] < 0.5, chances[:, 1:].argmax(axis=1)
-    if np.count_nonzero(digit & (hand < 0.5)) < LEAST_PRINTED * len(hand):
+    if np.count_nonzero(digit & (hand < 0.5)) < LEAST_GIVENS * len(hand):
         return chances, (), ALL_BY_HAND
     odds = hand / (1.001 - hand)
     suspected = np.any(digit & (hand > 0.2))

@@ -64,7 +64,7 @@ def add(folder: Path, page: Page, scan: Scan, models: Models, cells: Iterable[Ce
     chosen = None if cells is None else {(row, col) for row, col in cells}
     count = 0
     for cell, (pixels, label) in zip(
-        scan.reading.cells(), _labelled(page, scan, models, chosen), strict=True
+        scan.reading.cells(), _labelled(page, scan, models, chosen is not None), strict=True
     ):
         path = group / _FOLDERS.get(label, label) / f"{stem}-r{cell[0] + 1}c{cell[1] + 1}.png"
         if path.name not in stored if chosen is None else cell in chosen:
@@ -77,9 +77,7 @@ def add(folder: Path, page: Page, scan: Scan, models: Models, cells: Iterable[Ce
     return count
 
 
-def _labelled(
-    page: Page, scan: Scan, models: Models, checked: set[Cell] | None
-) -> Iterator[tuple[Array, str]]:
+def _labelled(page: Page, scan: Scan, models: Models, checked: bool) -> Iterator[tuple[Array, str]]:
     symbols = [scan.reading[cell] for cell in scan.reading.cells()]
     if scan.kind.symbols != "shapes":
         crops = cut.to_bytes(scan.glyph_crops(page))
@@ -90,7 +88,7 @@ def _labelled(
     for patch, name in zip(cut.tile_patches(page.colour, scan.lattice), symbols, strict=True):
         label = next((each for each in (name, name.split("-")[-1]) if each in known), OTHER)
         # A placeholder may be a faint ?, which the model must go on calling one.
-        if name == EMPTY and checked is None and not (symbol := cut.symbol_in(patch)).blank:
+        if name == EMPTY and not checked and not (symbol := cut.symbol_in(patch)).blank:
             chances = models.svm()([symbol])[0]
             label = max(chances, key=lambda each: chances[each])
         yield patch, label
