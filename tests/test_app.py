@@ -87,8 +87,12 @@ def visit(page, name):
     expect(page.locator("h1.title")).to_have_text(name)
 
 
-def download(page, button):
+def settled(page):
     expect(page.get_by_test_id("stApp")).to_have_attribute("data-test-script-state", "notRunning")
+
+
+def download(page, button):
+    settled(page)
     with page.expect_download() as started:
         page.get_by_role("button", name=button).click()
     return Path(started.value.path())
@@ -144,11 +148,15 @@ def test_corrected_letters_and_words_solve_again_and_are_saved(page, home):
     match = puzzlelens.solve(picture, ["LYNX"])[0].to_dict()["matches"][0]
     row, col = (index + 1 for index in match["start"])
     upload(page, picture=picture)
+    expect(notice(page)).to_contain_text("all 9 words")
+    settled(page)
     page.get_by_label("Words to find").fill("lynx")
-    page.keyboard.press("Control+Enter")
+    page.get_by_label("Words to find").press("Control+Enter")
     expect(notice(page)).to_contain_text("Found LYNX.")
+    settled(page)
     page.get_by_label(f"row {row}, column {col}", exact=True).press("q")
     expect(notice(page)).to_contain_text("does not hold LYNX")
+    settled(page)
     page.get_by_role("button", name="Save corrections").click()
     expect(page.get_by_text("Saved 1 example")).to_be_visible()
     assert len(list(home.glob(f"examples/glyphs/Q/*-r{row}c{col}.png"))) == 1

@@ -60,6 +60,8 @@ def show() -> None:
 
 def _inputs(desk: Desk) -> None:
     def uploaded(key: str) -> None:
+        if not key.endswith(f"-{desk.uploads}"):  # the uploader may report twice
+            return
         files = st.session_state.get(key)
         if files := files if isinstance(files, list) else [files] if files else []:
             desk.take([File(file.name, file.getvalue()) for file in files])
