@@ -68,9 +68,9 @@ def browser(clip):
         yield launched(playwright, clip)
 
 
-@pytest.fixture
-def visit(browser, server):
-    """Opens the app's link. A script's error, or a request to another host, fails the test."""
+@pytest.fixture(params=DEVICES)
+def visit(request, browser, server):
+    """Opens the app's link on each device. A script's error, or another host asked, is a fault."""
     contexts, faults = [], []
 
     def check(request):
@@ -78,10 +78,10 @@ def visit(browser, server):
         if url.scheme.startswith("http") and url.hostname not in ("127.0.0.1", NAME):
             faults.append(request.url)
 
-    def opened(device="phone", path="/", address=None, script="", **options):
+    def opened(path="/", address=None, script=""):
         address = address or server.address
         context = browser.new_context(
-            base_url=address, ignore_https_errors=True, **DEVICES[device], **options
+            base_url=address, ignore_https_errors=True, **DEVICES[request.param]
         )
         contexts.append(context)
         context.set_default_timeout(60_000)
@@ -99,9 +99,9 @@ def visit(browser, server):
     assert not faults, faults
 
 
-@pytest.fixture(params=DEVICES)
-def page(request, visit):
-    return visit(request.param)
+@pytest.fixture
+def page(visit):
+    return visit()
 
 
 def button(page, name):
@@ -126,11 +126,12 @@ def upload(page, **files):
 
 
 def choose(page, name, **files):
-    """By the button of that name, which opens the file chooser."""
+    """By the button of that name, which opens the file chooser. It gives the camera asked for."""
     with page.expect_file_chooser() as chooser:
         press(page, name)
+    camera = chooser.value.element.get_attribute("capture")
     chooser.value.set_files(payloads(files))
-    return chooser.value.element
+    return camera
 
 
 def tap(page, row, col):

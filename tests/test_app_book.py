@@ -8,6 +8,7 @@ import cv2
 import numpy as np
 import pytest
 from app_browser import (
+    DEVICES,
     NAME,
     button,
     choose,
@@ -73,9 +74,8 @@ def smudged(made):
     return saved(cv2.circle(picture, (x, y), 10, 40, -1), "JPEG", quality=90)
 
 
-@pytest.mark.parametrize("device", ["phone", "desktop"])
-def test_a_book_is_hinted_corrected_retaken_and_deleted(remote, made, server, device):
-    page, (row, col) = remote(device, "/"), made[1][1]
+def test_a_book_is_hinted_corrected_retaken_and_deleted(remote, made, server):
+    page, (row, col) = remote("/"), made[1][1]
     page.get_by_role("link", name="Find the Fox").click()
     says(page, "one hidden word")
     is_accessible(page)
@@ -83,7 +83,7 @@ def test_a_book_is_hinted_corrected_retaken_and_deleted(remote, made, server, de
     says(page, "It may be in")
     page.get_by_label("Pages in the book").fill("4")
     press(page, "Save", "Which quarter?")
-    expect(page.locator(".hints li")).to_have_count(1)
+    expect(page.locator(".told li")).to_have_count(1)
     expect(button(page, "Page 3: missing")).to_be_visible()
     press(page, "Page 2:")
     page.get_by_role("textbox", name=f"row {row + 1}, column {col + 1}", exact=True).fill("o")
@@ -92,17 +92,19 @@ def test_a_book_is_hinted_corrected_retaken_and_deleted(remote, made, server, de
     says(page, "You confirmed O")
     page.go_back()
     says(page, "FOX was found once")
-    expect(page.locator(".hints li")).to_have_count(0)  # they were about a doubtful place
+    expect(page.locator(".told li")).to_have_count(0)  # they were about a doubtful place
     press(page, "Page 2:")
     choose(page, "Replace", **photos(made, 2))
     says(page, "FOX was found once")
     for count in range(len(server.hunted(page.url[-32:])["found"]["stages"]) - 1):
-        expect(page.locator(".hints li")).to_have_count(count)
+        expect(page.locator(".told li")).to_have_count(count)
         press(page, "Which")
     press(page, "Show me exactly where", "Yes, show me")
     expect(page.locator(".confetti")).to_be_attached()
     page.reload()
-    expect(page.get_by_alt_text("The page, marked")).to_be_visible()
+    ring = page.get_by_role("img", name="The page, marked").locator(".spot")
+    middle = np.mean(only(made[0][2]).geometry["cells"][row][col], axis=0)
+    assert [float(ring.get_attribute(at)) for at in ("cx", "cy")] == pytest.approx(middle, abs=5)
     is_accessible(page)
     assert "FOX was found once" in download(page, "Download report").read_text()
     press(page, "Page 2:", "Undo replace")
@@ -118,8 +120,28 @@ def test_a_book_is_hinted_corrected_retaken_and_deleted(remote, made, server, de
     assert not folder.exists()
 
 
+def test_a_folder_is_hunted_for_another_word_and_its_junk_is_removed(remote, tmp_path):
+    (tmp_path / "1.txt").write_text("CATS\nXOXX\nXXWX\nDOGS\n")
+    (tmp_path / "2.jpg").write_bytes(b"\xff\xd8\xff\xe0 cut short")
+    page = remote("/book")
+    press(page, "Looking for FOX")
+    page.get_by_role("textbox", name="Word").fill("cow")
+    press(page, "Save")
+    with page.expect_file_chooser() as chooser:
+        press(page, "Add a folder")
+    chooser.value.set_files(tmp_path)
+    says(page, "COW was found once")
+    press(page, "Remove unreadable files")
+    says(page, "Every file (1)")
+    page.route("**/*offset=0", lambda route: route.abort())
+    upload(page, late=b"XXXX")
+    says(page, "Still to arrive (1 file): late")
+    press(page, "Stop sending")
+    says(page, "COW was found once")
+
+
 def test_over_a_slow_link_that_drops_nothing_is_said_until_every_file_is_read(remote, server):
-    page = remote("phone", "/book")
+    page = remote("/book")
     says(page, "one hidden word")
     with zipfile.ZipFile(last := io.BytesIO(), "w") as archive:
         archive.writestr(".padding", bytes(2**20))  # so that it goes in two pieces
@@ -154,7 +176,7 @@ def spreads(made, *firsts):
 
 def test_a_book_is_filmed_within_the_page_at_the_cameras_best(remote, made, clip, server):
     clips.write_y4m(clip, spreads(made, 1)[:1], 4)
-    page = remote("phone", "/book")
+    page = remote("/book")
     press(page, "Film the book")
     says(page, "1920 × 1080")
     press(page, "Start filming")
@@ -164,13 +186,14 @@ def test_a_book_is_filmed_within_the_page_at_the_cameras_best(remote, made, clip
     press(page, "Stop filming")
     says(page, "FOX was found once in 2 pages")
     assert page.evaluate("spied.tracks.map((track) => track.readyState)") == ["ended"]
-    assert choose(page, "Take a photo", **photos(made, 3)).get_attribute("capture") == "environment"
-    says(page, "FOX was found once in 3 pages")
+    if page.viewport_size == DEVICES["phone"]["viewport"]:
+        assert choose(page, "Take a photo", **photos(made, 3)) == "environment"
+        says(page, "FOX was found once in 3 pages")
 
 
 def test_a_skipped_leaf_is_seen_and_heard_on_a_small_screen(remote, made, clip):
     clips.write_y4m(clip, spreads(made, 1, 5), 2)
-    page = remote("phone", "/live?mode=book")
+    page = remote("/live?mode=book")
     expect(page.locator(".alarm")).to_have_text("Pages 3 and 4 were skipped. Turn back.")
     expect(page.locator(".alarm")).to_be_in_viewport(ratio=1)
     assert page.evaluate("spied.sounds") >= 2
@@ -182,7 +205,7 @@ def test_a_skipped_leaf_is_seen_and_heard_on_a_small_screen(remote, made, clip):
 def test_a_puzzle_is_answered_on_the_moving_picture_and_goes_when_it_goes(remote, clip):
     frames = clips.held("sudoku", 1)
     clips.write_y4m(clip, frames + frames[::-1])
-    page = remote("desktop", "/live")
+    page = remote("/live")
     says(page, "exactly one solution")
     digits = page.locator(".marks [data-role=answer]")
     expect(digits.first).to_be_visible()
@@ -197,7 +220,10 @@ def test_a_puzzle_is_answered_on_the_moving_picture_and_goes_when_it_goes(remote
     is_accessible(page)
     tab(page, "Solve")
     page.wait_for_function("() => spied.tracks[0].readyState === 'ended'")
-    press(page, "Take a photo", "Take the photo")
+    if page.viewport_size == DEVICES["phone"]["viewport"]:  # its own camera takes the photo
+        choose(page, "Take a photo", shot=clips.jpeg(frames[0]))
+    else:
+        press(page, "Take a photo", "Take the photo")
     says(page, "Sudoku solved")
     board = clips.held("gap", 1)
     clips.write_y4m(clip, board + board[::-1] + [np.full_like(board[0], 120)] * clips.RATE * 2)
@@ -211,6 +237,6 @@ def test_a_puzzle_is_answered_on_the_moving_picture_and_goes_when_it_goes(remote
 @pytest.mark.parametrize(("error", "said"), [("NotAllowed", "refused"), ("NotFound", "No camera")])
 def test_a_refused_or_missing_camera_gets_a_sentence(visit, error, said):
     refusal = f"Promise.reject(new DOMException('', '{error}Error'))"
-    page = visit("phone", "/live", script=f"navigator.mediaDevices.getUserMedia = () => {refusal}")
+    page = visit("/live", script=f"navigator.mediaDevices.getUserMedia = () => {refusal}")
     says(page, said)
     expect(button(page, "Start the camera")).to_be_visible()

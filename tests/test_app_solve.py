@@ -1,8 +1,10 @@
 """Solving and practising, in a real browser."""
 
+import io
 import json
 import re
 
+import numpy as np
 import pytest
 from app_browser import (
     button,
@@ -18,8 +20,8 @@ from app_browser import (
     tap_cell,
     upload,
 )
-from helpers import only
-from PIL import Image
+from helpers import only, saved
+from PIL import Image, ImageDraw
 from typed_cousins import FUTOSHIKI, KILLER, large
 
 import puzzlelens
@@ -79,8 +81,25 @@ def test_a_sudoku_is_answered_stepped_through_and_played(page):
     expect(marks(page, "wrong")).to_have_count(1)
 
 
-def test_the_last_move_is_a_moment_and_the_keyboard_can_make_it(visit):
-    page = visit("desktop")
+def test_doubtful_cells_are_gone_through_and_a_move_can_be_made_a_given(page):
+    picture = Image.open(io.BytesIO(puzzlelens.example("sudoku"))).convert("RGB")
+    truth = only(picture)
+    middle = np.mean(truth.geometry["cells"][4][4], axis=0).tolist()
+    ImageDraw.Draw(picture).circle(middle, picture.width / 9, (200, 150, 130))  # a thumb
+    upload(page, thumb=(covered := saved(picture, "PNG")))
+    doubtful = sorted(only(covered).doubtful)
+    press(page, f"Check {len(doubtful)} doubtful cells", "Confirm", "Next doubtful cell")
+    says(page, "Row {}, column {}".format(*np.add(doubtful[1], 1)))
+    assert list(doubtful[0]) not in record(page)["doubtful"]
+    col = truth.grid[0].index(".")
+    tap_cell(page, 0, col)
+    page.keyboard.press(digit := truth.solution[0][col])
+    says(page, f"Holds {digit}")
+    press(page, "Printed")
+    assert record(page)["grid"][0][col] == digit
+
+
+def test_the_last_move_is_a_moment_and_the_keyboard_can_make_it(page):
     press(page, "Type a grid")
     page.get_by_role("textbox").fill("log")  # also a file's name, where the app runs
     press(page, "Solve")
@@ -97,8 +116,7 @@ def test_the_last_move_is_a_moment_and_the_keyboard_can_make_it(visit):
     expect(page.locator(".confetti")).to_be_attached()
 
 
-def test_a_wrong_wall_total_and_sign_are_corrected_by_tap_and_by_key(visit):
-    page = visit("phone")
+def test_a_wrong_wall_total_and_sign_are_corrected_by_tap_and_by_key(page):
     merged = KILLER.replace("a a b b", "a a a a").replace("a=7 b=7", "a=10").replace("c a", "c .")
     upload(page, **{"killer.txt": merged.replace("g=5", "g=6").encode()})
     press(page, "Check the rules")
@@ -180,22 +198,26 @@ def test_words_are_tapped_corrected_and_hinted(page):
     expect(page.locator(".told li").first).to_contain_text("GOD")
 
 
-def test_the_picture_is_pinched(visit):
-    page = visit("phone")
+def test_the_picture_is_pinched_and_scrolled(page):
     upload(page, grid=SMALL_SUDOKU)
     board, touch = page.get_by_role("application"), page.context.new_cdp_session(page)
-    before = board.get_attribute("viewBox")
+    before, box = board.get_attribute("viewBox"), board.bounding_box()
+    x, y = box["x"] + box["width"] / 2, box["y"] + 0.4 * box["height"]
     for kind, spans in (("touchStart", [-30, 30]), ("touchMove", [-90, 90]), ("touchEnd", [])):
-        points = [{"x": 195 + span, "y": 200, "id": n} for n, span in enumerate(spans)]
+        points = [{"x": x + span, "y": y, "id": n} for n, span in enumerate(spans)]
         touch.send("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
     expect(board).not_to_have_attribute("viewBox", before)
-    widths = [float(box.split()[2]) for box in (before, board.get_attribute("viewBox"))]
+    widths = [float(each.split(",")[2]) for each in (before, board.get_attribute("viewBox"))]
     assert widths[0] / widths[1] == pytest.approx(3, 0.1)
     tap_cell(page, 1, 1)
+    press(page, "More", "Whole picture or close-up")
+    expect(board).to_have_attribute("viewBox", before)
+    board.hover()
+    page.mouse.wheel(0, -200)
+    expect(board).not_to_have_attribute("viewBox", before)
 
 
-def test_every_file_is_accounted_for_and_each_tab_has_its_own(visit):
-    page = visit("desktop")
+def test_every_file_is_accounted_for_and_each_tab_has_its_own(page):
     upload(page, **{"a.jpg": b"\xff\xd8\xff\xe0 cut short", "b.txt": SMALL_SUDOKU})
     says(page, "exactly one solution")
     other = page.context.new_page()
@@ -207,8 +229,7 @@ def test_every_file_is_accounted_for_and_each_tab_has_its_own(visit):
     expect(page.locator(".notice")).to_contain_text("damaged")
 
 
-def test_an_old_answer_never_lingers_over_a_new_puzzle(visit):
-    page = visit("phone")
+def test_an_old_answer_never_lingers_over_a_new_puzzle(page):
     upload(page, first=SMALL_SUDOKU)
     says(page, "exactly one solution")
     tap_cell(page, 0, 2)
@@ -249,11 +270,16 @@ def test_practice_judges_the_board_on_the_screen_when_the_level_changes_on_a_tic
     says(page, "Right, in")
     says(page, "Your progress")
     assert server.ask("GET", "/api/practice/history").json()["count"] == 1
+    page.keyboard.press("Enter")
+    says(page, "seconds left")
+    board = board_of(page)
+    page.keyboard.press(str(board.options.index(board.answer) + 1))
+    says(page, "Score: 2 of 2")
 
 
 def test_a_round_that_is_left_is_no_error_and_a_late_one_is(visit, server):
     server.ask("DELETE", "/api/practice/history")
-    page = visit("phone", "/practice")
+    page = visit("/practice")
     page.clock.install()
     press(page, "Start")
     says(page, "seconds left")
@@ -272,8 +298,7 @@ def test_a_round_that_is_left_is_no_error_and_a_late_one_is(visit, server):
     expect(page.get_by_text("Your progress")).to_have_count(0)
 
 
-def test_a_lost_connection_and_an_old_key_each_get_a_sentence(visit, server):
-    page = visit("phone")
+def test_a_lost_connection_and_an_old_key_each_get_a_sentence(page, server):
     upload(page, grid=SMALL_SUDOKU)
     tap_cell(page, 0, 2)
     server.stop()

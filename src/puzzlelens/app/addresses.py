@@ -1,7 +1,5 @@
 """Where the server listens, and how a browser reaches it. Nothing here sends a packet."""
 
-from __future__ import annotations
-
 import errno
 import ipaddress
 import socket

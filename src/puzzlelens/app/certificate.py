@@ -1,7 +1,5 @@
 """The certificate for HTTPS. One made here is kept, so that a browser warns of it only once."""
 
-from __future__ import annotations
-
 import contextlib
 import ssl
 from collections.abc import Sequence

@@ -1,7 +1,5 @@
 """Where the app keeps things, and how it names and writes them."""
 
-from __future__ import annotations
-
 import json
 import os
 import re
@@ -18,9 +16,8 @@ ID = "^[0-9a-f]{32}$"  # nothing else from a browser is ever made into a path
 
 
 def data_folder() -> Path:
-    return Path(
-        os.environ.get("PUZZLELENS_DATA") or platformdirs.user_data_dir("puzzlelens", False)
-    )
+    chosen = os.environ.get("PUZZLELENS_DATA")
+    return Path(chosen) if chosen else platformdirs.user_data_path("puzzlelens", False)
 
 
 def model() -> str | None:

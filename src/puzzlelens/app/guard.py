@@ -4,8 +4,6 @@ A browser sends a cookie to every port of a host, so the cookie is not the key, 
 that is stored. The page keeps the key itself, where only its own port can read it.
 """
 
-from __future__ import annotations
-
 import hashlib
 import secrets
 from dataclasses import dataclass

@@ -4,8 +4,6 @@ An upload is a note, `ID.json`, and the bytes so far, `ID.part`. Once the bytes 
 the note stays alone for a while, to tell a sender who asks again that all is done.
 """
 
-from __future__ import annotations
-
 import contextlib
 import json
 import shutil
@@ -63,9 +61,8 @@ class Inbox:
         with contextlib.suppress(OSError, ValueError, KeyError, TypeError):
             if disk.is_id(upload_id):
                 note = json.loads((self.folder / f"{upload_id}.json").read_bytes())
-                return (
-                    (note["time"], Upload(**note["upload"])) if note["format"] == FORMAT else None
-                )
+                if note["format"] == FORMAT:
+                    return note["time"], Upload(**note["upload"])
         return None
 
     def waiting(self) -> list[Upload]:
@@ -91,10 +88,9 @@ class Inbox:
             raise InputError(f"The file was said to have {upload.size:,} bytes, and has more.")
         if offset != self.received(upload):
             return False
-        if piece:
-            with self.path(upload).open("r+b") as file:
-                file.seek(offset)
-                file.write(piece)
+        with self.path(upload).open("r+b") as file:
+            file.seek(offset)
+            file.write(piece)
         return True
 
     def drop(self, upload: Upload) -> None:

@@ -1,7 +1,5 @@
 """The Live page: one frame of a camera in, what to show on it out. No frame ever waits."""
 
-from __future__ import annotations
-
 import asyncio
 import contextlib
 import io
@@ -54,9 +52,8 @@ class PuzzleCamera:
         hints = None if asked.spoilers else len(sight.hints)
         if self._drawn != (result, hints):
             self._drawn = result, hints
-            self._scene = {
+            self._scene = showing.pictured(result) | {
                 "id": disk.new_id(),
-                "answer": showing.answer(result),
                 "marks": result.marks(hints=hints),
                 "hints": result.notes("hints")[:hints] if hints else [],
             }

@@ -1,7 +1,5 @@
 """Practice: boards to play, and the rounds that have been played. The page runs the clock."""
 
-from __future__ import annotations
-
 import json
 import random
 import time

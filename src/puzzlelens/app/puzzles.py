@@ -1,10 +1,8 @@
 """The Solve page's puzzles. The server holds each as it was read, and the page holds the edits."""
 
-from __future__ import annotations
-
 import asyncio
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Literal, cast
 
 from fastapi import APIRouter, Request, Response
@@ -25,7 +23,7 @@ class _Held:
     name: str
     data: bytes
     results: list[puzzlelens.Result]
-    used: float
+    used: float = field(default_factory=time.time)
 
 
 _held: dict[str, _Held] = {}
@@ -57,8 +55,9 @@ class Edits(BaseModel):
     all_words: bool | None = None
 
 
-class Drawing(Edits):
-    marks: dict[Literal["hints", "step", "check", "explain", "word", "rules"], Any] = {}
+class Drawing(BaseModel):
+    edits: Edits
+    marks: dict[Literal["hints", "step", "check", "explain", "word", "rules"], Any]
 
 
 @router.post("")
@@ -72,7 +71,7 @@ async def read(request: Request, source: Source) -> Response:
     elif source.upload:
         data = await asyncio.to_thread(box.take, source.upload)
     results = await solve.in_worker(request, reading.results, source.name, data, None, "", None)
-    return _hold(source.upload or disk.new_id(), _Held(source.name, data, results, time.time()))
+    return _hold(source.upload or disk.new_id(), _Held(source.name, data, results))
 
 
 @router.post("/{file}/{index}/again")
@@ -83,7 +82,7 @@ async def read_again(request: Request, file: str, index: int, asked: Again) -> R
     results = await solve.in_worker(request, reading.results, *arguments)
     if not any(each.kind for each in results):
         raise Refusal(400, "That finds no puzzle here; try another kind or size.")
-    return _hold(disk.new_id(), _Held(held.name, held.data, results, time.time()))
+    return _hold(disk.new_id(), _Held(held.name, held.data, results))
 
 
 @router.get("/{file}/{index}/picture")
@@ -108,7 +107,7 @@ def steps(file: str, index: int, edits: Edits, of: showing.Lesson, word: str = "
 def overlay(file: str, index: int, drawing: Drawing, word: str = "") -> Response:
     """The whole picture with these marks, as a PNG."""
     options: Json = {str(name): value for name, value in drawing.marks.items()}
-    drawn = _edited(file, index, drawing, word).overlay(**options)
+    drawn = _edited(file, index, drawing.edits, word).overlay(**options)
     return Response(encoded(drawn, "PNG"), media_type="image/png")
 
 
@@ -142,9 +141,7 @@ def _result(file: str, index: int) -> puzzlelens.Result:
 
 def _edited(file: str, index: int, edits: Edits, only_word: str = "") -> puzzlelens.Result:
     first = _result(file, index)
-    if not only_word and not edits.model_dump(
-        include=set(Edits.model_fields), exclude_defaults=True
-    ):
+    if not only_word and edits == Edits():
         return first
     cells, entries = ({(r, c): s for r, c, s in each} for each in (edits.cells, edits.entries))
     grid = [[cells.get((r, c), s) for c, s in enumerate(row)] for r, row in enumerate(first.grid)]

@@ -1,7 +1,5 @@
 """What the workers do for the Solve page and for `POST /api/solve`."""
 
-from __future__ import annotations
-
 import io
 from collections.abc import Iterator
 from itertools import dropwhile, takewhile

@@ -1,7 +1,5 @@
 """What the routes share: answers and refusals as JSON, and reading a body within a limit."""
 
-from __future__ import annotations
-
 import asyncio
 import base64
 import io
@@ -67,15 +65,10 @@ async def pieces(request: Request, most: int) -> AsyncIterator[bytes]:
     if int(request.headers.get("content-length", 0)) > most:
         raise too_large
     stream, size = request.stream(), 0
-    while True:
-        try:
-            async with asyncio.timeout(PATIENCE):
-                piece = await anext(stream)
-        except StopAsyncIteration:
-            return
-        except (TimeoutError, ClientDisconnect):
-            raise Refusal(408, "The body stopped arriving; send it again.") from None
-        size += len(piece)
-        if size > most:
-            raise too_large
-        yield piece
+    try:
+        while piece := await asyncio.wait_for(anext(stream), PATIENCE):
+            if (size := size + len(piece)) > most:
+                raise too_large
+            yield piece
+    except (TimeoutError, ClientDisconnect):
+        raise Refusal(408, "The body stopped arriving; send it again.") from None

@@ -1,7 +1,5 @@
 """Say where the app is, and run it."""
 
-from __future__ import annotations
-
 import contextlib
 import secrets
 import sys

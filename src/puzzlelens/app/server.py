@@ -1,7 +1,5 @@
 """The routes and the page, put together."""
 
-from __future__ import annotations
-
 import contextlib
 import mimetypes
 from collections.abc import AsyncIterator
@@ -55,23 +53,21 @@ async def _lifespan(_: FastAPI) -> AsyncIterator[None]:
     store.sweep()
     solve.warm_up()
     yield
-    hunts.forget_all()
+    hunts.forget()
     worker.stop_all()
 
 
 async def _refused(_: Request, error: Exception) -> Response:
+    status, said = 400, str(error)
     match error:
         case Refusal():
-            return error.response()
+            status = error.status
         case OSError():
-            return Refusal(507, disk.trouble(error)).response()
-        case HTTPException(status_code=status) if status in ERRORS:
-            return Refusal(
-                status, f"{error.detail}; /api/openapi.json lists the routes."
-            ).response()
+            status, said = 507, disk.trouble(error)
+        case HTTPException() if error.status_code in ERRORS:
+            status, said = error.status_code, f"{error.detail}; /api/openapi.json lists the routes."
         case RequestValidationError():
             first = error.errors()[0]
             name, unknown = first["loc"][-1], first["type"] == "extra_forbidden"
             said = f"There is no option {name!r}." if unknown else f"{name}: {first['msg']}."
-            return Refusal(400, said).response()
-    return Refusal(400, str(error)).response()
+    return Refusal(status, said).response()

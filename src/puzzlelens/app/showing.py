@@ -1,7 +1,5 @@
 """A result as the page takes it: pictures, sentences, and marks that it draws as SVG."""
 
-from __future__ import annotations
-
 from typing import Literal
 
 import puzzlelens
@@ -18,29 +16,27 @@ def picture(result: puzzlelens.Result) -> Json:
     return {"url": data_url(view.picture, "JPEG"), "size": view.picture.size, "cells": cells}
 
 
+def pictured(result: puzzlelens.Result) -> Json:
+    """The record, and a picture of each symbol that it names."""
+    symbols = {name: data_url(each) for name, each in result.symbols().items()}
+    return {"record": result.to_dict(), "symbols": symbols}
+
+
 def answer(result: puzzlelens.Result) -> Json:
-    return {
-        "record": result.to_dict(),
+    return pictured(result) | {
         "check": result.check(),
         "answerMarks": result.marks(explain=result.kind == "gap"),
         "checkMarks": result.marks(hints=0, check=True),
         "ruleMarks": result.marks(rules=True) if result.entries else [],
-        "symbols": {name: data_url(each) for name, each in result.symbols().items()},
     }
 
 
 def steps(result: puzzlelens.Result, lesson: Lesson) -> Json:
     """Steps share most of their marks, so each has only their places in one list."""
-    places: dict[str, int] = {}
-    marks: list[puzzlelens.Mark] = []
-    told = []
-    notes = result.notes(lesson)
-    for count, note in enumerate(notes[:MOST_HINTS] if lesson == "hints" else notes, 1):
-        own = []
-        hinted = lesson == "hints"
-        for mark in result.marks(hints=count, check=True) if hinted else result.marks(step=count):
-            own.append(places.setdefault(str(mark), len(places)))
-            if len(places) > len(marks):
-                marks.append(mark)
+    hinted, told = lesson == "hints", []
+    places: dict[str, tuple[int, puzzlelens.Mark]] = {}
+    for count, note in enumerate(result.notes(lesson)[: MOST_HINTS if hinted else None], 1):
+        marks = result.marks(hints=count, check=True) if hinted else result.marks(step=count)
+        own = [places.setdefault(str(mark), (len(places), mark))[0] for mark in marks]
         told.append({"parts": note["parts"], "number": note["number"], "marks": own})
-    return {"steps": told, "marks": marks, "grade": result.grade}
+    return {"steps": told, "marks": [mark for _, mark in places.values()], "grade": result.grade}

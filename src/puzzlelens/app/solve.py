@@ -1,7 +1,5 @@
 """POST /api/solve: a file's bytes in, its records out. The Solve page shares its readers."""
 
-from __future__ import annotations
-
 import asyncio
 import contextlib
 import os

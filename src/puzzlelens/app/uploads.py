@@ -1,7 +1,5 @@
 """Uploads by plain requests: say what is coming, then send each file from where it got to."""
 
-from __future__ import annotations
-
 import asyncio
 from typing import Annotated
 
@@ -40,7 +38,7 @@ async def receive(request: Request, box: str, into: Box, upload_id: str, offset:
     if not (upload := into.find(upload_id)):
         raise Refusal(409, "No such upload is expected.")
     async for piece in pieces(request, into.most_bytes):
-        if piece and not into.append(upload, offset, piece):
+        if not into.append(upload, offset, piece):
             raise Refusal(409, f"Send the file from byte {into.received(upload)}.")
         offset += len(piece)
     if into.is_whole(upload) and (book := store.find(box)):

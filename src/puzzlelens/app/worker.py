@@ -1,7 +1,5 @@
 """Users' files are first decoded in another process, so that a crash there never stops the app."""
 
-from __future__ import annotations
-
 import contextlib
 import multiprocessing
 import os

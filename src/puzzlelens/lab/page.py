@@ -3,8 +3,6 @@
 It writes nothing unless $PUZZLELENS_EXAMPLES names a folder, as `puzzlelens lab` has it do.
 """
 
-from __future__ import annotations
-
 import base64
 import os
 from uuid import uuid4

@@ -139,11 +139,8 @@ def of(book: Book) -> Hunt:
     return hunt
 
 
-def forget(book: Book) -> None:
-    if hunt := _hunts.pop(book.id, None):
-        hunt.forget()
-
-
-def forget_all() -> None:
-    for hunt in list(_hunts.values()):
-        forget(hunt.book)
+def forget(book: Book | None = None) -> None:
+    """This book's hunt, or else every one."""
+    for key in [book.id] if book else list(_hunts):
+        if hunt := _hunts.pop(key, None):
+            hunt.forget()

@@ -1,22 +1,21 @@
 """What a book's worker does: it hunts, keeps the report, and answers questions from it."""
 
-from __future__ import annotations
-
 import contextlib
 import hashlib
 import os
 from dataclasses import asdict, dataclass
 from functools import cached_property
+from itertools import islice
 
 import puzzlelens
 from puzzlelens import InputError
-from puzzlelens.app import disk, worker
+from puzzlelens.app import disk, showing, worker
 from puzzlelens.app.book.store import Book, Contents, Correction
 from puzzlelens.app.replies import Json, data_url
 
 FEW_BYTES = 12 * 2**20  # of new files, which are read sooner than more workers could start
 SHOWN = 1400  # pixels
-MOST_DOUBTS = 24  # shown at once
+MOST_DOUBTS, MOST_PLACES = 24, 6  # shown at once
 
 _last: dict[tuple[object, ...], puzzlelens.HuntReport] = {}  # one report, by what it was made from
 _read: set[str] = set()  # entries
@@ -101,7 +100,7 @@ def _findings(question: Question, files: dict[str, Json]) -> Json:
             "confirmed": [asdict(each) for each in applied if each.page == number],
         }
     told = {name: getattr(report, name) for name in ("verdict", "message", "advice", "remedies")}
-    return told | {"pages": pages, "hints": report.hints(), "about": _subject(report)}
+    return {"pages": pages, "found": told | {"hints": report.hints(), "about": _subject(report)}}
 
 
 def _subject(report: puzzlelens.HuntReport) -> str:
@@ -119,8 +118,17 @@ def photo(question: Question, source: str, page: int, time: float | None) -> str
     return data_url(picture, "JPEG")
 
 
-def pictures(question: Question) -> list[str]:
-    return [data_url(picture, "JPEG") for picture in _report(question).pictures()]
+def pictures(question: Question) -> list[Json]:
+    """The word's first few places, each with the picture of its page."""
+    report = _report(question)
+    places = (
+        showing.picture(page) | {"path": [at["start"], at["end"]]}
+        for at in report.hits or report.possible
+        for page in report.pages
+        if (page.source, page.page, page.time) == (at["source"], at["page"], at.get("time"))
+        and any(at["start"] == match["start"] for match in (*page.matches, *page.possible))
+    )
+    return list(islice(places, MOST_PLACES))
 
 
 def doubts(question: Question, page: int) -> Json:

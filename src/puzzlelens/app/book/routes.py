@@ -1,7 +1,5 @@
 """The Book page's requests."""
 
-from __future__ import annotations
-
 from dataclasses import asdict
 from typing import Annotated
 
@@ -10,8 +8,8 @@ from pydantic import BaseModel, Field
 
 import puzzlelens
 from puzzlelens.app.book import hunts, reports, store
-from puzzlelens.app.book.store import Book, Contents
-from puzzlelens.app.replies import Json, Refusal, reply
+from puzzlelens.app.book.store import Book
+from puzzlelens.app.replies import Refusal, reply
 
 PATIENCE = 0.4  # seconds: a hunt that ends sooner shows no progress bar
 
@@ -68,19 +66,12 @@ def standing(book: Opened) -> Response:
         "pages": summary.get("pages", {}),
         "files": summary.get("files", []),
     }
-    if current and not waiting and "verdict" in summary:
-        told, rest = _hints(contents, summary)
-        found = {name: summary[name] for name in ("verdict", "message", "advice", "remedies")}
-        shown["found"] = found | {"about": summary["about"], "hints": told, "stages": rest}
+    if current and not waiting and (found := summary.get("found")):
+        hints, stages = list(found["hints"].values()), list(found["hints"])
+        asked = contents.hints if contents.hints_about == found["about"] else []
+        count = max((stages.index(stage) + 1 for stage in asked if stage in stages), default=0)
+        shown["found"] = found | {"hints": hints[:count], "stages": stages[count:]}
     return reply(shown)
-
-
-def _hints(contents: Contents, summary: Json) -> tuple[list[str], list[str]]:
-    """The sentences that have been told, and the stages that have not."""
-    hints, stages = list(summary["hints"].values()), list(summary["hints"])
-    asked = contents.hints if contents.hints_about == summary["about"] else []
-    count = max((stages.index(stage) + 1 for stage in asked if stage in stages), default=0)
-    return hints[:count], stages[count:]
 
 
 @router.put("/{book_id}/settings")

@@ -1,7 +1,5 @@
 """Books on disk. A book is a folder: `book.json`, its `files`, and the `uploads` on their way."""
 
-from __future__ import annotations
-
 import contextlib
 import filecmp
 import json

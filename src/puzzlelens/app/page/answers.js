@@ -3,21 +3,22 @@ import { fetched } from "./api.js";
 import { change, edit } from "./desk.js";
 import { h } from "./dom.js";
 import { chosenCell, isFinished } from "./editor.js";
+import { bands } from "./marks.js";
 import { rulesShown } from "./rules.js";
 import { field, openForm } from "./sheets.js";
-import { button, counted, KINDS, segments, sentence, spoilers, toggle } from "./ui.js";
+import { button, counted, KINDS, segments, sentence, spoilers, toggle, told } from "./ui.js";
 
 const MOST_CHIPS = 300;
 const [ANSWER, CHECK, STEPS] = ["Answer", "Check", "Steps"];
 /** `options` and `word` say how the server draws the same for a download.
  * @typedef {{says: Child, body?: Child, foot?: Child, marks: Mark[], options: Loose, word?: string}} Shown */
 
-/** @type {(answer: Answer, parts: Part[]) => Child} */
+/** @type {(answer: Pictured, parts: Part[]) => Child} */
 export const withSymbols = ({ symbols }, parts) => sentence(parts, (name) => symbols[name] && h("img", { src: symbols[name], alt: "" }));
 /** @param {Solved} record */
 const hasEntries = ({ entries = [] }) => entries.flat().some((digit) => digit !== ".");
 
-/** One line on a result. @param {Answer} answer */
+/** One line on a result. @param {Pictured} answer */
 export function headline(answer) {
   const { message, status, kind, words = [], summary, warnings, score, answer: symbol } = answer.record;
   if (status === "read") return message || "The grid was read. Give the words to find.";
@@ -49,15 +50,10 @@ function stepper(label, name, at, least, most) {
 function hints(puzzle, answer) {
   const all = stepsOf(puzzle, "hints", puzzle.hints > 0);
   const [count, { message }] = [Math.min(puzzle.hints, all?.steps.length ?? 0), answer.record];
-  const latest = all?.steps.slice(Math.max(0, count - 3), count).reverse() ?? [];
-  const told = h(
-    "ul.told",
-    { "aria-live": "polite" },
-    latest.map(({ parts }, age) => h("li", { key: count - age }, withSymbols(answer, parts))),
-  );
+  const said = all?.steps.slice(0, count).map(({ parts }) => withSymbols(answer, parts)) ?? [];
   return {
     says: message || (hasEntries(answer.record) ? answer.check : count ? `Hint ${count}` : headline(answer)),
-    body: [told, answer.record.kind === "wordsearch" && wordList(puzzle, answer.record)],
+    body: [told(said), answer.record.kind === "wordsearch" && wordList(puzzle, answer.record)],
     foot: stepper("Next hint", "hints", count, 0, all?.steps.length ?? 0),
     marks: marksOf(all, count) ?? answer.checkMarks,
     options: { hints: count, check: true },
@@ -77,8 +73,13 @@ function sudoku(puzzle, answer) {
   if (view === CHECK || !all?.steps.length) return { says, body: tip, foot: tabs, marks: answer.checkMarks, options: { check: true } };
   const step = Math.max(1, Math.min(puzzle.step, all.steps.length));
   return {
-    says: `Step ${step} of ${all.steps.length}`,
-    body: h("p", { "aria-live": "polite" }, withSymbols(answer, all.steps[step - 1].parts)),
+    says: answer.record.message,
+    body: h(
+      "p.step",
+      { "aria-live": "polite" },
+      h("b", `Step ${step} of ${all.steps.length}. `),
+      withSymbols(answer, all.steps[step - 1].parts),
+    ),
     foot: [stepper("Next step", "step", step, 1, all.steps.length), tabs],
     marks: marksOf(all, step) ?? [],
     options: { step },
@@ -104,16 +105,12 @@ function wordSearch(puzzle, answer) {
   const places = [...matches, ...possible].filter((match) => match.word === word);
   const own = answer.answerMarks.filter((mark) => mark.text === word);
   // Of very many words, the answer draws only the best.
-  const band = { shape: "band", role: "answer", colour: "#1d6fd6", size: 0.6, text: word, at: [], fill: 0, stroke: 0 };
-  const bands = places.flatMap(({ path }) => [
-    { ...band, points: path },
-    { ...band, size: 0.9, points: [path[0]] },
-  ]);
+  const drawn = own.length ? own : places.flatMap(({ path }) => bands(path, "#1d6fd6"));
   const spare = leftover && leftover.length <= 80 && matches.length > 0 && h("p.quiet", `Left over: ${leftover}`);
   return {
     says: headline(answer),
     body: [wordList(puzzle, answer.record, answer.answerMarks), spare],
-    marks: !places.length ? answer.answerMarks : own.length ? own : bands,
+    marks: places.length ? drawn : answer.answerMarks,
     options: places.length ? { word } : {},
   };
 }

@@ -2,7 +2,7 @@
 import { redraw } from "./dom.js";
 
 const LOST = "The connection to the computer is lost. Trying again…";
-const RETRY_MS = 1500;
+export const RETRY_MS = 1500;
 /** What keeps every request from working, as a sentence. */
 export const connection = { trouble: "" };
 

@@ -1,7 +1,7 @@
 // The picture, which can be tapped, dragged, pinched and scrolled.
 import { h } from "./dom.js";
-import { boxRound, centred, inCell, locate } from "./marks.js";
-import { action } from "./ui.js";
+import { bands, boxRound, cellsOf, centred, drawMarks, inCell, locate, same } from "./marks.js";
+import { action, button, place } from "./ui.js";
 
 const TAP_PIXELS = 8; // that a finger may slip
 const MOST_ZOOM = 12;
@@ -9,18 +9,10 @@ const EDGE = 0.4; // a tap is on the edge of its cell if the next is less than t
 /** @type {Record<string, Point>} */
 export const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
 /** @typedef {(cell?: Point, beyondEdge?: Point) => void} Tap */
-/** The viewBox: x, y, width and height, in the picture's pixels. */
-let view = [0, 0, 1, 1];
 /** From the close-up to the whole picture, and back. */
 export let swapView = () => {};
 
-/** @type {(svg: Element, box: number[]) => void} */
-function look(svg, box) {
-  view = box;
-  svg.setAttribute("viewBox", box.join(" "));
-}
-
-/** @param {Picture} picture */
+/** A viewBox: x, y, width and height, in the picture's pixels. @param {Picture} picture */
 function closeUp({ cells, size }) {
   if (!cells.length) return [0, 0, ...size];
   return boxRound([cells[0], cells.at(-1) ?? []].flat(2), 0.5 * locate(cells, [0, 0]).side);
@@ -31,16 +23,17 @@ function listen(svg, picture, tap) {
   /** On the screen, by pointer. @type {Map<number, Point>} */
   const fingers = new Map();
   let slipped = 0;
+  const look = (/** @type {number[]} */ box) => svg.setAttribute("viewBox", `${box}`);
   const inPicture = (/** @type {Point} */ [x, y]) => new DOMPoint(x, y).matrixTransform(svg.getScreenCTM()?.inverse());
   /** Bring what is under `from` to `to`, and enlarge it. @param {Point} from @param {Point} to @param {number} factor */
   const move = (from, to, factor) => {
-    const [a, b, [x, y, width, height]] = [inPicture(from), inPicture(to), view];
+    const [a, b, { x, y, width, height }] = [inPicture(from), inPicture(to), svg.viewBox.baseVal];
     const widest = 1.2 * Math.max(...picture.size);
     const scale = Math.max(closeUp(picture)[2] / MOST_ZOOM, Math.min(width / factor, widest)) / width;
     const size = [width * scale, height * scale];
     const corner = [a.x - (b.x - x) * scale, a.y - (b.y - y) * scale];
     const kept = corner.map((at, axis) => Math.max(-size[axis] / 2, Math.min(at, picture.size[axis] - size[axis] / 2)));
-    look(svg, [...kept, ...size]);
+    look([...kept, ...size]);
   };
   const grip = () => {
     const [a, b = a] = [...fingers.values()];
@@ -65,8 +58,8 @@ function listen(svg, picture, tap) {
     event.preventDefault();
     move([event.x, event.y], [event.x, event.y], Math.exp(-event.deltaY / (event.ctrlKey ? 100 : 500)));
   };
-  swapView = () => look(svg, `${view}` === `${closeUp(picture)}` ? [0, 0, ...picture.size] : closeUp(picture));
-  look(svg, closeUp(picture));
+  swapView = () => look(same(svg.getAttribute("viewBox"), closeUp(picture)) ? [0, 0, ...picture.size] : closeUp(picture));
+  look(closeUp(picture));
 }
 
 /** @type {(cells: Cells, point: DOMPoint) => Parameters<Tap>} */
@@ -75,7 +68,7 @@ function cellsAt(cells, point) {
     const { x, y, side } = locate(cells, cell);
     return Math.hypot(x - point.x, y - point.y) / side;
   };
-  const near = cells.flatMap((row, r) => row.map((_, c) => [r, c])).filter((cell) => distance(cell) < 1);
+  const near = cellsOf({ grid: cells }).filter((cell) => distance(cell) < 1);
   const [cell, next] = near.sort((a, b) => distance(a) - distance(b));
   return [cell, next && distance(next) - distance(cell) < EDGE && (next[0] === cell[0] || next[1] === cell[1]) ? next : undefined];
 }
@@ -93,9 +86,25 @@ export function board(picture, marks, chosen, tap, onkeydown) {
   return h("div.board", { key: picture.url, style: `--shape:${width / height}` }, svg);
 }
 
-/** One cell with nothing drawn on it. @param {Picture} picture @param {Point} cell */
-export function crop(picture, cell) {
+/** An editor's first row: the cell with nothing drawn on it. @type {(picture: Picture, cell: Point, done: () => void, about?: Child) => VNode} */
+export function cellHeader(picture, cell, done, about) {
   const { x, y, side } = locate(picture.cells, cell);
-  const viewBox = boxRound([[x, y]], 0.7 * side).join(" ");
-  return h("svg.crop", { viewBox, role: "img", "aria-label": "The cell in the picture" }, photo(picture));
+  const crop = h(
+    "svg.crop",
+    { viewBox: boxRound([[x, y]], 0.7 * side), role: "img", "aria-label": "The cell in the picture" },
+    photo(picture),
+  );
+  const words = h("div.grow", { "aria-live": "polite", "aria-atomic": true }, h("h2", place(cell).replace("r", "R")), about);
+  return h("div.row", crop, words, button("Done", done, { class: "primary" }));
+}
+
+/** A whole page, in shadow but for the word. @param {Picture & {path: Point[]}} picture */
+export function spotlight(picture) {
+  const { cells, size, path } = picture;
+  const [a, b] = [locate(cells, path[0]), locate(cells, path[path.length - 1])];
+  // The shadow is the stroke of a ring, which is wider than the page.
+  const [radius, shadow] = [Math.hypot(a.x - b.x, a.y - b.y) / 2 + 1.3 * a.side, 2 * Math.max(...size)];
+  const ring = h("circle.spot", { cx: (a.x + b.x) / 2, cy: (a.y + b.y) / 2, r: radius + shadow / 2, "stroke-width": shadow });
+  const props = { viewBox: [0, 0, ...size], style: `--shape:${size[0] / size[1]}`, role: "img", "aria-label": "The page, marked" };
+  return h("svg.photo", props, photo(picture), ring, drawMarks(bands(path, "#f0590f"), cells, {}));
 }

@@ -1,11 +1,12 @@
 // The Book screen: one word in a whole book, told a hint at a time.
 import { ask, fetched, outdate } from "./api.js";
+import { spotlight } from "./board.js";
 import { h } from "./dom.js";
 import { isPhone, pick, shoot } from "./files.js";
 import { pageSheet, pagesCard } from "./pages.js";
 import { choice, confirmFirst, field, form, openForm, openSheet } from "./sheets.js";
 import { addFiles, alter, findBook, newBook, open, watch } from "./shelf.js";
-import { bar, button, celebrate, counted, go, lines, link, notice, query, save, working } from "./ui.js";
+import { bar, button, celebrate, counted, go, lines, link, notice, query, save, told, working } from "./ui.js";
 import { giveUp, queued, sending } from "./uploads.js";
 
 /** @type {Record<string, string>} */
@@ -83,24 +84,19 @@ function findings(book, { verdict, message, hints, stages: [stage], about, remed
   const tell = () => alter("POST", "hints", { about, stage });
   const reveal = () => tell().then(() => verdict === "found" && celebrate());
   const askFirst = () => confirmFirst("Are you sure?", "This gives the whole answer away.", "Yes, show me", reveal);
-  const told = !stage && hints.length > 0;
-  const pictures = /** @type {string[] | undefined} */ (told ? fetched(`books/${open.id}/pictures`).value : undefined);
+  const revealed = !stage && hints.length > 0;
+  const pictures = /** @type {Parameters<typeof spotlight>[0][] | undefined} */ (
+    revealed ? fetched(`books/${open.id}/pictures`).value : []
+  );
+  const length = form("Save", (values) => saveSettings(book, values), lengthField(book));
   return h(
     "section.card.stack",
     h("div.row", verdict === "found" && fox(), h("h2.grow", { "aria-live": "polite" }, message)),
-    h(
-      "div.stack",
-      pictures?.map((src) => h("img.photo", { src, alt: "The page, marked" })),
-    ),
-    h("div", { "aria-live": "polite" }, lines(hints, "ol.hints")),
     stage && button(ASKS[stage] ?? "Next hint", stage === "cell" ? askFirst : tell, { class: "primary" }),
+    told(hints, revealed ? 1 : hints.length),
+    h("div.stack", pictures?.map(spotlight)),
     remedies.includes("word") && button("Choose the word", () => editSettings(book)),
-    !book.settings.pages &&
-      !told &&
-      h(
-        "div.inline",
-        form("Save", (values) => saveSettings(book, values), lengthField(book)),
-      ),
+    !book.settings.pages && !revealed && h("div.inline", length),
   );
 }
 
@@ -136,7 +132,7 @@ function contents(book) {
   const state = h(
     "div.stack",
     sending(open.id, waiting),
-    progress !== null && working(`Reading… ${Math.round(100 * progress)}%`, progress),
+    progress !== null && working(progress ? `Reading… ${Math.round(100 * progress)}%` : "Reading…", progress),
     notice(book.error, "bad"),
     count ? found && !arriving && findings(book, found) : !arriving && progress === null && welcome(book),
   );

@@ -25,18 +25,19 @@ export async function startCamera(video, side, deviceId) {
     .getUserMedia({ video: { ...which, width: side, height: (side * 9) / 16 } })
     .catch((error) => Promise.reject(new Error(TROUBLES[error.name] ?? `The camera did not start (${error.message}).`)));
   const awake = navigator.wakeLock?.request().catch(() => null);
-  await Object.assign(video, { srcObject: stream, muted: true, playsInline: true })
-    .play()
-    .catch(() => {});
+  Object.assign(video, { srcObject: stream, muted: true, playsInline: true });
+  await video.play().catch(() => {});
   const [track] = stream.getVideoTracks();
   return { stream, track, stop: () => [track.stop(), awake?.then((lock) => lock?.release())] };
 }
 
+const canvas = document.createElement("canvas");
 /** @type {(video: HTMLVideoElement, quality: number) => Promise<Blob>} */
 export function frameOf(video, quality) {
-  const canvas = new OffscreenCanvas(video.videoWidth, video.videoHeight);
+  const [width, height] = [video.videoWidth, video.videoHeight];
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   canvas.getContext("2d", { alpha: false, willReadFrequently: true })?.drawImage(video, 0, 0);
-  return canvas.convertToBlob({ type: "image/jpeg", quality });
+  return new Promise((resolve) => canvas.toBlob((frame) => resolve(frame ?? new Blob()), "image/jpeg", quality));
 }
 
 /** Take a photo, or a film, within the page. Whatever ends a film, what was filmed is kept.

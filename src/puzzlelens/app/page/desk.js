@@ -75,12 +75,10 @@ function lay(puzzles, chosen, gone) {
 }
 
 /** @param {Listed[]} listed */
-const layNew = (listed) =>
-  lay(
-    listed.map(fresh),
-    listed.findIndex((each) => each.kind),
-    desk.puzzles,
-  );
+function layNew(listed) {
+  const first = listed.findIndex((each) => each.kind);
+  lay(listed.map(fresh), first, desk.puzzles);
+}
 
 let working = false;
 /** Read what has arrived. The puzzles are laid out together, once the last is read. */
@@ -114,9 +112,9 @@ export function takeFiles(files) {
   go("/puzzle");
 }
 
-/** @param {string} kind @param {string} name */
-export function takeExample(kind, name) {
-  begin([{ name, example: kind }]);
+/** @param {string} kind */
+export function takeExample(kind) {
+  begin([{ name: "Example", example: kind }]);
   go("/puzzle");
 }
 

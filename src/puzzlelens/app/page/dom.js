@@ -55,21 +55,10 @@ function update(element, old, now) {
   }
 }
 
-/** @type {() => Child} */
-let view = () => null;
 let due = false;
-
+/** However often it is asked for, the page is drawn once, before the browser next paints. */
 export function redraw() {
-  if (due) return;
+  if (!due) queueMicrotask(() => dispatchEvent(new Event("draw")));
   due = true;
-  queueMicrotask(() => {
-    due = false;
-    render(/** @type {Element} */ (document.getElementById("app")), view());
-  });
 }
-
-/** @param {() => Child} whole */
-export function mount(whole) {
-  view = whole;
-  redraw();
-}
+addEventListener("draw", () => (due = false));

@@ -1,10 +1,11 @@
 // One cell, beside its crop from the picture: to correct it, confirm it, or make a move in it.
-import { ARROWS, crop } from "./board.js";
+import { ARROWS, cellHeader } from "./board.js";
 import { answerNow, current, edit, solved } from "./desk.js";
 import { h } from "./dom.js";
+import { holds, same } from "./marks.js";
 import { switchEdge } from "./rules.js";
-import { field } from "./sheets.js";
-import { action, button, celebrate, place, segments } from "./ui.js";
+import { quickField } from "./sheets.js";
+import { action, button, celebrate, segments } from "./ui.js";
 
 const [MOVE, PRINTED] = ["My move", "Printed"];
 const SHAPES = ["circle", "square", "triangle", "cross", "star", "diamond", "pentagon", "hexagon", "heart"];
@@ -84,11 +85,9 @@ function keypad({ record, symbols }, cell) {
     const props = { "aria-pressed": name === now, class: !symbols[name] && `${face}`.length > 2 && "wordy" };
     return button(face, () => write(record, cell, name), props);
   };
-  if (record.kind === "wordsearch") {
-    const onchange = action(({ target }) => write(record, cell, target.value.trim() || "."));
-    const onfocus = (/** @type {Loose} */ { target }) => target.select();
-    return field("Letter", { key: `${cell}`, value: now, maxlength: 2, autocapitalize: "characters", onchange, onfocus });
-  }
+  const spell = (/** @type {string} */ text) => write(record, cell, text.trim() || ".");
+  if (record.kind === "wordsearch")
+    return quickField("Letter", spell, { key: `${cell}`, value: now, maxlength: 2, autocapitalize: "characters" });
   const shown = Object.keys(symbols);
   const names = record.kind === "gap" ? [...shown, "?", ...(shown.length < record.grid.length ? SHAPES : [])] : symbolsOf(record);
   const props = { role: "group", "aria-label": "What the cell holds", class: record.grid.length > 9 && "large" };
@@ -99,28 +98,21 @@ function keypad({ record, symbols }, cell) {
 export function cellEditor(answer, picture, cell) {
   const { record } = answer;
   const [now, { doubtful }] = [symbolAt(record, cell), record];
-  const others = doubtful.filter((each) => `${each}` !== `${cell}`);
+  const others = doubtful.filter((each) => !same(each, cell));
   const next = others.find(([r, c]) => r > cell[0] || (r === cell[0] && c > cell[1])) ?? others[0];
-  const wrong = record.mistakes?.some((each) => `${each}` === `${cell}`);
-  const state = wrong ? ", which is wrong" : others.length < doubtful.length ? ", in doubt" : "";
+  const doubted = holds(doubtful, cell) || record.corrections.some((each) => same(each.cell, cell));
+  const state = holds(record.mistakes ?? [], cell) ? ", which is wrong" : doubted && ", in doubt";
   const sort = (/** @type {string} */ name) => {
     hand.sort = name;
     return now !== "." && write(record, cell, now);
   };
-  const title = h("h2", place(cell).replace("r", "R"));
-  const words = h("div.grow", { "aria-live": "polite", "aria-atomic": true }, title, now === "." ? "Empty" : `Holds ${now}`, state);
   return [
-    h(
-      "div.row",
-      crop(picture, cell),
-      words,
-      button("Done", () => chooseCell(), { class: "primary" }),
-    ),
+    cellHeader(picture, cell, () => chooseCell(), [now === "." ? "Empty" : `Holds ${now}`, state]),
     keypad(answer, cell),
     h(
       "div.row.wrap",
       record.entries && segments("This digit is", [MOVE, PRINTED], isMove(record, cell) ? MOVE : PRINTED, sort),
-      button("Confirm", () => write(record, cell, now)),
+      doubted && button("Confirm", () => write(record, cell, now)),
       next && button("Next doubtful cell", () => chooseCell(next)),
     ),
   ];

@@ -11,10 +11,15 @@ const byName = (a, b) => a.name.localeCompare(b.name, undefined, { numeric: true
 let taker;
 
 /** @param {{take?: Taker, folder?: boolean, camera?: boolean, multiple?: boolean}} how */
-export function pick({ take, folder = false, camera = false, multiple = true } = {}) {
+function prepare({ take, folder = false, camera = false, multiple = true }) {
   taker = take;
-  Object.assign(input, { webkitdirectory: folder, multiple, accept: camera ? "image/*" : "" });
+  Object.assign(input, { webkitdirectory: folder, multiple, accept: camera ? "image/*" : "", value: "" });
   camera ? input.setAttribute("capture", "environment") : input.removeAttribute("capture");
+}
+
+/** @param {Parameters<typeof prepare>[0]} how */
+export function pick(how = {}) {
+  prepare(how);
   input.click();
 }
 
@@ -28,30 +33,26 @@ export function shoot(noun, take) {
   else openCapture(noun === "Film", named);
 }
 
-/** @type {(entry: Loose) => Promise<Picked[]>} */
-async function filesUnder(entry) {
-  if (entry.isFile) return [{ file: await new Promise((...ends) => entry.file(...ends)), name: entry.fullPath.slice(1) }];
-  const [reader, found] = [entry.createReader(), /** @type {Picked[]} */ ([])];
-  for (;;) {
-    const some = await new Promise((...ends) => reader.readEntries(...ends));
-    if (!some.length) return found;
-    for (const each of some) found.push(...(await filesUnder(each)));
-  }
+/** A folder's reader gives its entries a hundred at a time. @type {(entry: Loose, reader?: Loose) => Promise<Picked[]>} */
+async function filesUnder(entry, reader = entry.createReader?.()) {
+  if (!reader) return [{ file: await new Promise((...ends) => entry.file(...ends)), name: entry.fullPath.slice(1) }];
+  const some = /** @type {Loose[]} */ (await new Promise((...ends) => reader.readEntries(...ends)));
+  return some.length ? (await Promise.all([...some.map((each) => filesUnder(each)), filesUnder(entry, reader)])).flat() : [];
 }
 
-/** @type {(take: Taker, takeText: (text: string) => unknown) => void} */
+/** @type {(take: Taker, takeText: (name: string, text: string) => unknown) => void} */
 export function listenForFiles(take, takeText) {
-  input.onchange = action(() => {
+  input.onchange = input.oncancel = action(() => {
     const files = [...(input.files ?? [])].map((file) => ({ file, name: file.webkitRelativePath || file.name }));
     if (files.length) (taker ?? take)(files.sort(byName));
-    [input.value, taker] = ["", undefined];
+    prepare({});
   });
   const catchFiles = action(async (event) => {
     /** @type {DataTransfer} */
     const carried = event.dataTransfer ?? event.clipboardData;
     if (!carried.types.includes("Files")) {
       const text = event.type === "paste" && !event.target.closest?.("input, textarea") && carried.getData("text");
-      return text && takeText(text);
+      return text && takeText("Pasted text", text);
     }
     event.preventDefault();
     const lists = [...carried.items].map((item) => {

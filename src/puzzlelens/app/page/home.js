@@ -32,12 +32,11 @@ function puzzleCard() {
   const phone = isPhone();
   const photo = button("Take a photo", () => shoot("Photo", takeFiles), { icon: "camera", class: phone && "primary" });
   const file = button("Choose a file", () => pick(), { icon: "picture", class: !phone && "primary" });
-  const example = (/** @type {string} */ kind) =>
-    button([sketch(kind), KINDS[kind]], () => takeExample(kind, `${KINDS[kind]} example`), { class: "example" });
+  const example = (/** @type {string} */ kind) => button([sketch(kind), KINDS[kind]], () => takeExample(kind), { class: "example" });
   return h(
     "section.card.stack",
     h("h2.large", "Solve a puzzle"),
-    h("p.quiet", phone ? "The answer is drawn on your picture." : "Paste or drop a picture anywhere, and get the answer drawn on it."),
+    h("p.quiet", "Sudoku, killer, KenKen, Futoshiki, a word search or a Gap board.", !phone && " Paste or drop a picture anywhere."),
     h("div.ways", phone ? [photo, file] : [file, photo], button("Type a grid", typeGrid, { icon: "type" })),
     h("h3.caption", "Or try an example"),
     h("div.examples", Object.keys(SKETCHES).map(example)),
@@ -58,7 +57,7 @@ export const homeScreen = {
       bar(["puzzle", h("em", "lens")], spoilerSwitch()),
       h(
         "div.page.stack",
-        open?.kind && offer("/puzzle", "", SKETCHES[open.kind] && sketch(open.kind), "Back to your puzzle", open.source),
+        open?.kind && offer("/puzzle", "", sketch(open.kind in SKETCHES ? open.kind : "sudoku"), "Back to your puzzle", open.source),
         puzzleCard(),
         offer("/book", "fox", fox, "Find the Fox", "Film the whole book, and get one hint at a time."),
         h("p.quiet.centred", "Everything is read on your own computer. No picture goes anywhere else."),

@@ -7,7 +7,7 @@ import { follower, REACH, thumbnail } from "./follow.js";
 import { boxRound, drawMarks } from "./marks.js";
 import { field } from "./sheets.js";
 import { findBook, newBook, open, pageMap } from "./shelf.js";
-import { action, bar, button, go, lines, link, query, segments, spoilerSwitch, spoilers } from "./ui.js";
+import { action, bar, button, go, lines, link, query, segments, spoilerSwitch, spoilers, told } from "./ui.js";
 
 const [PUZZLE, BOOK] = ["A puzzle", "A book"];
 const SIDES = { [PUZZLE]: 1280, [BOOK]: 1920 }; // pixels
@@ -17,7 +17,7 @@ const [RETRY_MS, PATIENCE_MS] = [500, 20_000];
 const HIDDEN = "The camera is off while this tab is hidden.";
 const mode = () => (query().get("mode") === "book" ? BOOK : PUZZLE);
 
-/** @typedef {{id: string, answer: Answer, marks: Mark[], hints: Note[], spoilers: boolean}} Scene */
+/** @typedef {Pictured & {id: string, marks: Mark[], hints: Note[], spoilers: boolean}} Scene */
 /** One run of the camera. `seen` is the server's last answer, and `pose` lays the scene on the frame.
  * @typedef {{id: string, seen: Loose, answered: number, stop?: () => unknown, device?: string, scene?: Scene,
  *   pose?: DOMMatrix, follow?: ReturnType<typeof follower>, hint?: boolean, flash?: string}} Run */
@@ -25,7 +25,7 @@ const mode = () => (query().get("mode") === "book" ? BOOK : PUZZLE);
 let run;
 /** @type {{video?: HTMLVideoElement, svg?: SVGElement}} */
 const parts = {};
-let [words, trouble, cameras] = ["", "", /** @type {string[]} */ ([])];
+let [words, trouble, cameras] = ["", "", /** @type {MediaDeviceInfo[]} */ ([])];
 
 function stop(why = "") {
   run?.stop?.();
@@ -46,9 +46,7 @@ async function start(deviceId) {
   if (!camera || run !== mine) return camera?.stop();
   Object.assign(mine, { stop: camera.stop, device: camera.track.getSettings().deviceId });
   camera.track.onended = () => fail("The camera has been unplugged or taken away.");
-  navigator.mediaDevices.enumerateDevices().then((all) => {
-    cameras = all.filter(({ kind }) => kind === "videoinput").map((each) => each.deviceId);
-  });
+  navigator.mediaDevices.enumerateDevices().then((all) => (cameras = all.filter(({ kind }) => kind === "videoinput")));
   const follow = () => {
     if (run !== mine) return;
     if (mine.follow) lay(video, mine.follow(thumbnail(video)));
@@ -65,12 +63,8 @@ async function start(deviceId) {
 /** Keep the marks on the puzzle, at the camera's own rate. @type {(video: HTMLVideoElement, shift: Point | null) => void} */
 function lay({ clientWidth, clientHeight, videoWidth, videoHeight }, shift) {
   const scale = Math.min(clientWidth / videoWidth, clientHeight / videoHeight);
-  const corner = [(clientWidth - scale * videoWidth) / 2, (clientHeight - scale * videoHeight) / 2];
-  const onScreen = new DOMMatrix()
-    .translate(...corner)
-    .scale(scale)
-    .translate(...(shift ?? []))
-    .multiply(run?.pose);
+  const [x, y] = [(clientWidth - scale * videoWidth) / 2, (clientHeight - scale * videoHeight) / 2];
+  const onScreen = new DOMMatrix([scale, 0, 0, scale, x, y]).translate(...(shift ?? [])).multiply(run?.pose);
   if (parts.svg) Object.assign(parts.svg.style, { transform: `${onScreen}`, visibility: shift ? "visible" : "hidden" });
 }
 
@@ -84,7 +78,7 @@ async function send(mine, video) {
     if (run !== mine) return;
     if (seen.scene) mine.scene = { ...seen.scene, spoilers: showing };
     glimpse ? track(mine, seen, video, glimpse) : announce(mine, seen);
-    const changed = seen.scene || JSON.stringify(told(seen)) !== JSON.stringify(told(mine.seen));
+    const changed = seen.scene || visible(seen) !== visible(mine.seen);
     Object.assign(mine, { seen, answered: performance.now(), hint: mine.hint && !hint });
     if (changed) redraw();
   } catch (/** @type {any} */ error) {
@@ -96,7 +90,7 @@ async function send(mine, video) {
 }
 
 /** What of an answer the view shows. @param {Loose} seen */
-const told = ({ transform, read, scene, ...rest }) => [rest, !transform];
+const visible = ({ transform, read, scene, ...rest }) => JSON.stringify([rest, !transform]);
 
 /** @type {(mine: Run, seen: Loose, video: HTMLVideoElement, glimpse: ReturnType<typeof thumbnail>) => void} */
 function track(mine, { transform }, video, glimpse) {
@@ -104,7 +98,7 @@ function track(mine, { transform }, video, glimpse) {
   if (!transform || !mine.scene) return;
   const [[a, c, e], [b, d, f], [g, i, j]] = transform;
   const pose = new DOMMatrix([a / j, b / j, 0, g / j, c / j, d / j, 0, i / j, 0, 0, 1, 0, e / j, f / j, 0, 1]);
-  const corners = mine.scene.answer.record.geometry.cells.flat().map(([[x, y]]) => pose.transformPoint({ x, y }));
+  const corners = mine.scene.record.geometry.cells.flat().map(([[x, y]]) => pose.transformPoint({ x, y }));
   const follow = follower(glimpse, boxRound(corners.map(({ x, y, w }) => [x / w, y / w])));
   Object.assign(mine, { pose, follow });
   lay(video, follow(thumbnail(video), 2 * REACH)); // the picture has moved on while the frame was read
@@ -121,9 +115,9 @@ function announce(mine, { skipped, tick }) {
 function stage() {
   const { seen = {}, flash } = run ?? {};
   const scene = seen.transform && run?.scene?.spoilers === spoilers() ? run.scene : undefined;
-  const marks = scene && drawMarks(scene.marks, scene.answer.record.geometry.cells, scene.answer.symbols);
-  const says = run ? seen.says || (scene && headline(scene.answer)) : trouble || "The camera is off.";
-  const good = seen.done || scene?.answer.record.status === "solved";
+  const marks = scene && drawMarks(scene.marks, scene.record.geometry.cells, scene.symbols);
+  const says = run ? seen.says || (scene && headline(scene)) : trouble || "The camera is off.";
+  const good = seen.done || scene?.record.status === "solved";
   return h(
     "div.stage",
     h("video", { ref: (/** @type {HTMLVideoElement} */ video) => Object.assign(parts, { video }) }),
@@ -136,9 +130,9 @@ function stage() {
 
 function panel() {
   const { seen = {}, scene, device = "" } = run ?? {};
-  const hints = seen.transform && scene ? scene.hints.map(({ parts }) => withSymbols(scene.answer, parts)) : [];
+  const hints = seen.transform && scene ? scene.hints.map(({ parts }) => withSymbols(scene, parts)) : [];
   const onchange = action(({ target }) => (words = target.value));
-  const swap = () => start(cameras[(cameras.indexOf(device) + 1) % cameras.length]);
+  const swap = () => start(cameras[(cameras.findIndex((each) => each.deviceId === device) + 1) % cameras.length].deviceId);
   const hint = () => run && Object.assign(run, { hint: true });
   const ofBook = [
     link(`/book?book=${open.id}`, { class: "button primary" }, "Open the book, for hints"),
@@ -147,8 +141,8 @@ function panel() {
   ];
   const ofPuzzle = [
     !spoilers() && button("Next hint", hint, { class: "primary", disabled: !seen.moreHints }),
-    h("div", { "aria-live": "polite" }, lines(hints.slice(-3).reverse(), "ul.told")),
-    lines((seen.transform && scene?.answer.record.warnings) || []),
+    told(hints),
+    lines((seen.transform && scene?.record.warnings) || []),
     field("Words to find", { value: words, placeholder: "If the page does not list them", onchange }),
   ];
   return h(

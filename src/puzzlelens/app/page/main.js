@@ -2,7 +2,7 @@
 import { connection } from "./api.js";
 import { bookScreen } from "./book.js";
 import { desk, takeFiles, takeText } from "./desk.js";
-import { h, mount, redraw } from "./dom.js";
+import { h, redraw, render } from "./dom.js";
 import { listenForFiles } from "./files.js";
 import { homeScreen } from "./home.js";
 import { liveScreen } from "./live.js";
@@ -34,7 +34,7 @@ function tab([name, path]) {
   return link(resume ? "/puzzle" : path, { "aria-current": current ? "page" : null }, icon(name.toLowerCase()), name);
 }
 
-mount(() => [
+const view = () => [
   h("nav", { "aria-label": "Screens" }, h("img", { src: "/page/fox.svg", alt: "" }), Object.entries(TABS).map(tab)),
   h(
     "main",
@@ -45,11 +45,9 @@ mount(() => [
   ),
   over.sheet?.(),
   over.party ? confetti() : null,
-]);
-listenForFiles(
-  (files) => (screen?.take ?? takeFiles)(files),
-  (text) => takeText("Pasted text", text),
-);
+];
+addEventListener("draw", () => render(/** @type {Element} */ (document.getElementById("app")), view()));
+listenForFiles((files) => (screen?.take ?? takeFiles)(files), takeText);
 addEventListener("popstate", arrive);
 addEventListener("storage", redraw);
 arrive();

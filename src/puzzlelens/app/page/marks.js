@@ -3,6 +3,13 @@ import { h } from "./dom.js";
 
 const CELL = 100; // units within a mark, since browsers enlarge very small fonts
 
+/** @type {(a: unknown, b: unknown) => boolean} */
+export const same = (a, b) => `${a}` === `${b}`;
+/** @type {(cells: Point[], cell: Point) => boolean} */
+export const holds = (cells, cell) => cells.some((each) => same(each, cell));
+/** @param {{grid: unknown[][]}} puzzle */
+export const cellsOf = ({ grid }) => grid.flatMap((row, r) => row.map((_, c) => [r, c]));
+
 /** @type {(cells: Cells, point: Point) => Point[]} */
 function nearest(cells, point) {
   const within = (/** @type {number} */ at, /** @type {unknown[]} */ all) => Math.max(0, Math.min(all.length - 1, Math.round(at)));
@@ -63,6 +70,12 @@ function alongPath({ shape, role, colour, size }, points, cells) {
   const line = { d, fill: "none", stroke: colour, "stroke-width": width };
   if (shape === "band") return h("path", { ...line, class: `band ${role}`, pathLength: 1 });
   return h("path", { ...line, "stroke-dasharray": shape === "dashes" && `${width + places[0].side / 30} ${2.5 * width}` });
+}
+
+/** A word's path, ringed at its first letter. @type {(path: Point[], colour: string) => Mark[]} */
+export function bands(path, colour) {
+  const band = { shape: "band", role: "answer", colour, size: 0.7, text: "", at: [], points: path, fill: 0, stroke: 0 };
+  return [band, { ...band, size: 0.9, points: [path[0]] }];
 }
 
 /** @type {(marks: Mark[], cells: Cells, symbols: Loose) => VNode} */

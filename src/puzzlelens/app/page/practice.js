@@ -3,7 +3,7 @@ import { ask, fetched, insist, outdate, recall, remember } from "./api.js";
 import { h, redraw } from "./dom.js";
 import { progress } from "./progress.js";
 import { openSheet } from "./sheets.js";
-import { action, bar, button, celebrate, counted, icon, segments, sentence, toast } from "./ui.js";
+import { action, bar, button, celebrate, counted, icon, segments, sentence, toast, working } from "./ui.js";
 
 const LEVELS = ["Easy", "Medium", "Hard", "Expert"];
 const STREAK = 5; // right answers in a row, which are worth a celebration
@@ -34,10 +34,8 @@ async function start() {
   if (!board || location.pathname !== "/practice" || document.hidden) return;
   round = { board, started: performance.now() };
   clearInterval(clock);
-  clock = setInterval(
-    action(() => elapsed() >= board.seconds && answer(board)),
-    250,
-  );
+  const tick = action(() => elapsed() >= board.seconds && answer(board));
+  clock = setInterval(tick, 250);
 }
 
 /** An answer that comes late is no answer. @param {Board} board @param {string} [choice] */
@@ -70,6 +68,10 @@ function chooseLevel() {
   ]);
 }
 
+/** @param {HTMLElement} element */
+const focus = (element) => element.focus({ preventScroll: true });
+const answerByNumber = action(({ key }) => round?.board.options[key - 1] && answer(round.board, round.board.options[key - 1]));
+
 function tiles() {
   const size = round?.board.grid.length ?? +settings.size;
   const notes = round?.took === undefined ? [] : round.board.notes;
@@ -81,7 +83,8 @@ function tiles() {
   };
   const rows = round?.board.grid.map((row, r) => `Row ${r + 1}: ${row.join(", ").replaceAll(".", "empty")}.`);
   const props = { key: round?.started, role: "img", "aria-label": rows?.join(" ") ?? "No board yet", style: `--size:${size}` };
-  return h("div.tiles", props, (round?.board.grid.flat() ?? Array(size * size).fill(".")).map(tile));
+  const names = round?.board.grid.flat() ?? Array.from({ length: size * size }, (_, index) => (index === size + 1 ? "?" : "."));
+  return h("div.tiles", { ...props, ...(round && { tabindex: -1, ref: focus, onkeydown: answerByNumber }) }, names.map(tile));
 }
 
 function play() {
@@ -94,29 +97,18 @@ function play() {
     return button(icon(name, "shape"), () => answer(board, name), { "aria-label": name, class: state, disabled: over });
   };
   const options = h("div.options", { key: round.started, role: "group", "aria-label": "Your answer" }, board.options.map(option));
-  if (!over) {
-    const time = h(
-      "div.working",
-      { role: "timer" },
-      `${counted(Math.ceil(left), "second")} left`,
-      h("progress", { value: left / board.seconds, "aria-label": "Time" }),
-    );
-    return [options, time, board.drill && h("p.quiet", `This one trains your weakest deduction: ${board.drill}.`)];
-  }
+  const time = working(`${counted(Math.ceil(left), "second")} left`, left / board.seconds, "timer");
+  if (!over) return [options, time, board.drill && h("p.quiet", `This one trains your weakest deduction: ${board.drill}.`)];
   const words = (/** @type {Part[]} */ parts) => sentence(parts, (name) => icon(name, "shape"));
   const why = board.notes.find(({ number, symbol }) => !number && symbol === choice);
   const right = choice === board.answer;
   const verdict = right ? `Right, in ${counted(Math.ceil(took ?? 0), "second")}.` : choice ? "Not that one." : "Time is up.";
   const steps = board.notes.filter(({ number }) => number).map(({ number, parts }) => h("li", h("b", number), h("span", words(parts))));
+  const correction = !right && [" It is ", words([{ text: board.answer, symbol: board.answer }])];
   return [
     options,
-    h(
-      "div.verdict",
-      { role: "alert", class: right ? "good" : "bad" },
-      verdict,
-      !right && [" It is ", words([{ text: board.answer, symbol: board.answer }])],
-    ),
-    button("Next puzzle", start, { class: "primary", ref: (/** @type {HTMLElement} */ it) => it.focus({ preventScroll: true }) }),
+    h("div.verdict", { role: "alert", class: right ? "good" : "bad" }, verdict, correction),
+    button("Next puzzle", start, { class: "primary", ref: focus }),
     h("ul.reasons", steps, why && h("li", h("span", words(why.parts)))),
   ];
 }

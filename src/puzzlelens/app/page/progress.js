@@ -33,18 +33,15 @@ function chart({ skills, latest }) {
 
 /** @param {Progress} history */
 export function progress(history) {
-  const cells = (/** @type {string} */ tag, /** @type {Child[]} */ ...all) =>
-    h(
-      "tr",
-      all.map((each) => h(tag, each)),
-    );
-  const rows = history.skills.map(({ name, rounds, errors, pace }, index) =>
-    cells("td", h("span.key", { style: `--dot:${COLOURS[index % COLOURS.length]}` }, name), rounds, errors, pace.toFixed(1)),
-  );
+  const head = ["Hardest deduction", "Rounds", "Errors", "Seconds each"].map((name) => h("th", name));
+  const rows = history.skills.map(({ name, rounds, errors, pace }, index) => {
+    const key = h("span.key", { style: `--dot:${COLOURS[index % COLOURS.length]}` }, name);
+    return h("tr", h("td", key), h("td", rounds), h("td", errors), h("td", pace.toFixed(1)));
+  });
   const forget = () => ask("DELETE", "practice/history").then(() => outdate("practice/history"));
   const askFirst = () =>
     confirmFirst("Forget your history?", "Everyone who uses this app shares it.", `Yes, forget ${counted(history.count, "round")}`, forget);
-  const table = h("table", cells("th", "Hardest deduction", "Rounds", "Errors", "Seconds each"), rows);
+  const table = h("table", h("tr", head), rows);
   return h(
     "section.card.stack",
     h("h2", "Your progress"),

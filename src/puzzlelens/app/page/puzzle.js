@@ -35,7 +35,7 @@ async function download(form) {
   if (form === "json") return save("puzzle.json", new Blob([JSON.stringify(outcome.value.record)]));
   const { options, word = "" } = shown(puzzle, outcome.value);
   const path = `puzzles/${puzzle.id}/overlay?${new URLSearchParams({ word })}`;
-  save("puzzle.png", await ask("POST", path, { ...puzzle.edits, marks: options }));
+  save("puzzle.png", await ask("POST", path, { edits: puzzle.edits, marks: options }));
 }
 
 function menu() {
@@ -54,7 +54,8 @@ function remedies(puzzle, record) {
   const { doubtful } = record;
   return h(
     "div.row.wrap",
-    doubtful.length > 0 && button(`Check ${counted(doubtful.length, "doubtful cell")}`, () => chooseCell(doubtful[0])),
+    doubtful.length > 0 &&
+      button(`Check ${counted(doubtful.length, "doubtful cell")}`, () => chooseCell(doubtful[0]), { class: "primary" }),
     record.rules && record.status !== "solved" && checkRules(record),
     wants("bend") && button("Let words bend", () => edit({ bend: true })),
     wants("all_words") && button("Find all words", () => edit({ all_words: true })),
@@ -83,7 +84,7 @@ function chooser() {
 
 /** @type {(picture: Child, body: Child, foot?: Child, busy?: boolean) => VNode} */
 function layout(picture, body, foot, busy) {
-  const panel = h("section.panel", h("div.stack.scrolls", { tabindex: 0 }, chooser(), body), h("div.stack", foot));
+  const panel = h("section.panel", h("div.stack.scrolls", { tabindex: 0 }, chooser(), body), h("div.stack.foot", foot));
   return h("div.work", { "aria-busy": !!busy }, picture, panel);
 }
 

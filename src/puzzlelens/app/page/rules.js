@@ -1,23 +1,18 @@
 // A puzzle's cages, regions, signs and extra units, to compare with the picture and correct.
-import { ARROWS, crop } from "./board.js";
+import { ARROWS, cellHeader } from "./board.js";
 import { change, current, edit } from "./desk.js";
 import { h } from "./dom.js";
-import { field } from "./sheets.js";
-import { action, button, place, segments, toggle } from "./ui.js";
+import { cellsOf, holds, same } from "./marks.js";
+import { quickField } from "./sheets.js";
+import { action, button, segments, toggle } from "./ui.js";
 
 const [CAGES, REGIONS, SIGNS] = ["Cages", "Regions", "Signs"];
 const SIDES = ["above", "below", "left", "right"]; // in the order of ARROWS
 /** @type {Record<string, string | null>} */
 const OPERATORS = { None: null, "+": "+", "−": "-", "×": "*", "÷": "/" };
 
-/** @type {(a: unknown, b: unknown) => boolean} */
-const same = (a, b) => `${a}` === `${b}`;
-/** @type {(cells: Point[], cell: Point) => boolean} */
-const holds = (cells, cell) => cells.some((each) => same(each, cell));
 /** @type {(a: Point, b: Point) => number} */
 const apart = (a, b) => Math.abs(a[0] - b[0]) + Math.abs(a[1] - b[1]);
-/** @param {Solved} record */
-const cellsOf = ({ grid }) => grid.flatMap((row, r) => row.map((_, c) => [r, c]));
 /** The last edit may not be answered yet. @type {(record: Solved) => Required<Rules>} */
 const rulesOf = (record) => ({ cages: [], regions: [], extra: [], less: [], ...(current().edits.rules ?? record.rules) });
 /** @type {(record: Solved, changes: Rules) => void} */
@@ -100,15 +95,13 @@ export function ruleEditor(record, picture, cell, done) {
     const props = { disabled: !state, "aria-pressed": !["open", "no sign", false].includes(state) };
     return button([h("small", SIDES[index]), " ", state || "edge"], () => switchEdge(record, cell, next), props);
   };
-  const onchange = action(({ target }) => regroup(record, { ...groupAt(record, cell), total: Math.abs(Math.trunc(+target.value)) || 0 }));
-  const onfocus = (/** @type {Loose} */ { target }) => target.select();
-  const total = field("Total", { key: `${cell}`, value: cage.total || "", inputmode: "numeric", maxlength: 12, onchange, onfocus });
+  const setTotal = (/** @type {string} */ text) => regroup(record, { ...groupAt(record, cell), total: Math.abs(Math.trunc(+text)) || 0 });
+  const total = quickField("Total", setTotal, { key: `${cell}`, value: cage.total || "", inputmode: "numeric", maxlength: 12 });
   const chosen = Object.keys(OPERATORS).find((name) => OPERATORS[name] === cage.op) ?? "";
   const operate = (/** @type {string} */ name) => regroup(record, { ...groupAt(record, cell), op: OPERATORS[name] });
   const operators = record.kind === "kenken" && segments("Operator", Object.keys(OPERATORS), chosen, operate);
-  const title = h("h2.grow", { "aria-live": "polite" }, place(cell).replace("r", "R"));
   return [
-    h("div.row", crop(picture, cell), title, button("Done", done, { class: "primary" })),
+    cellHeader(picture, cell, done),
     current().layer === CAGES && h("div.row.clue", total, operators),
     h("div.keypad.sides", { role: "group", "aria-label": "What lies on each side" }, Object.values(ARROWS).map(side)),
   ];
@@ -125,7 +118,7 @@ export function rulesShown({ layer }, { record, ruleMarks }) {
   const back = button("These rules are right", () => [record.status === "unsure" && setRules(record, {}), change({ layer: "" })]);
   return {
     says: record.message || "These rules give one solution.",
-    body: [record.kind === "sudoku" && layers, record.kind === "sudoku" && h("div.row", extraUnits(record)), h("p.quiet", tip)],
+    body: [h("p.quiet", tip), record.kind === "sudoku" && [layers, h("div.row", extraUnits(record))]],
     foot: back,
     marks: ruleMarks,
     options: { rules: true },

@@ -38,6 +38,10 @@ export function confirmFirst(question, detail, yes, act, ...others) {
 export const field = (label, props, tag = "input", ...options) =>
   h("label.field", h("span", label), h(tag, { autocomplete: "off", spellcheck: "false", ...props }, options));
 
+/** One that is typed over, and taken as soon as it is left. @type {(label: string, take: (text: string) => unknown, props: Loose) => VNode} */
+export const quickField = (label, take, props) =>
+  field(label, { onchange: action(({ target }) => take(target.value)), onfocus: action(({ target }) => target.select()), ...props });
+
 /** A form that says in place why it was refused. @type {(label: string, act: (values: Loose) => unknown, ...all: Child[]) => VNode} */
 export function form(label, act, ...children) {
   const onsubmit = action(async (event) => {

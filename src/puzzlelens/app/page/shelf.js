@@ -62,13 +62,9 @@ export const alter = (method, path, body) => ask(method, `books/${open.id}/${pat
 
 /** A file that is added again takes the place of its own unfinished upload. @param {Picked[]} files */
 export function addFiles(files, replaces = "") {
-  const isOurs = (/** @type {Upload} */ { id }) => queued(open.id).some((item) => item.id === id);
-  const again = open.book?.waiting.filter((old) => files.some(({ name, file }) => name === old.name && file.size === old.size));
-  if (again?.length)
-    giveUp(
-      open.id,
-      again.filter((old) => !isOurs(old)),
-    );
+  const others = open.book?.waiting.filter(({ id }) => !queued(open.id).some((item) => item.id === id)) ?? [];
+  const again = others.filter((old) => files.some(({ name, file }) => name === old.name && file.size === old.size));
+  if (again.length) giveUp(open.id, again);
   send(files, open.id, replaces);
 }
 

@@ -31,7 +31,8 @@ type Solved = Listed & {
 } & Record<"warnings" | "summary" | "remedies", string[]> &
   Partial<Record<"solution" | "entries", string[][]> & Record<"matches" | "possible", Match[]>> &
   Partial<{ words: string[]; mistakes: Point[]; answer: string; language: string; leftover: string; score: number }>;
-type Answer = { record: Solved; check: string; answerMarks: Mark[]; checkMarks: Mark[]; ruleMarks: Mark[]; symbols: Loose };
+type Pictured = { record: Solved; symbols: Loose };
+type Answer = Pictured & { check: string; answerMarks: Mark[]; checkMarks: Mark[]; ruleMarks: Mark[] };
 type Edit = [number, number, string];
 type Edits = { cells?: Edit[]; entries?: Edit[]; rules?: Rules; words?: string; language?: string; bend?: true; all_words?: true };
 type Puzzle = Listed & { edits: Edits; view: string; layer: string; word: string; hints: number; step: number };

@@ -1,5 +1,5 @@
 // The pieces that the screens share.
-import { recall, remember } from "./api.js";
+import { pause, recall, remember } from "./api.js";
 import { h, redraw } from "./dom.js";
 
 /** @type {Record<string, string>} */
@@ -65,26 +65,26 @@ export function segments(label, names, chosen, choose) {
 
 /** @type {(label: string, props: Loose) => VNode} */
 export const toggle = (label, props) => h("label.switch", label, h("input", { type: "checkbox", role: "switch", ...props }));
-export function spoilerSwitch() {
-  const onchange = action(({ target }) => remember(localStorage, "spoilers", target.checked));
-  return toggle("Spoilers", { checked: spoilers(), onchange });
-}
+const setSpoilers = action(({ target }) => remember(localStorage, "spoilers", target.checked));
+export const spoilerSwitch = () => toggle("Spoilers", { checked: spoilers(), onchange: setSpoilers });
 
 /** @type {(title: Child, ...tools: Child[]) => VNode} */
 export const bar = (title, ...tools) => h("header.bar", h("h1", { tabindex: -1 }, title), tools);
 /** @type {(text: Child, tone?: string) => Child} */
 export const notice = (text, tone = "warn") => text && h(`div.notice.${tone}`, { role: "status" }, text);
+/** @param {Child} text */
+const item = (text) => h("li", text);
 /** @param {Child[]} texts */
-export const lines = (texts, tag = "ul.lines") =>
-  texts.length > 0 &&
-  h(
-    tag,
-    texts.map((text) => h("li", text)),
-  );
-/** @type {(text: string, share?: number) => VNode} */
-export function working(text, share) {
+export const lines = (texts, tag = "ul.lines") => texts.length > 0 && h(tag, texts.map(item));
+/** The last few hints, the latest first. @param {Child[]} hints */
+export function told(hints, most = 3) {
+  const items = hints.map((hint, key) => h("li", { key }, hint));
+  return h("ul.told", { "aria-live": "polite" }, items.slice(-most).reverse());
+}
+/** @type {(text: string, share?: number, role?: string) => VNode} */
+export function working(text, share, role = "status") {
   const amount = share ? { value: share } : {};
-  return h("div.working", { role: "status" }, text, h("progress", { key: !share, "aria-label": text, ...amount }));
+  return h("div.working", { role }, text, h("progress", { key: !share, "aria-label": text, ...amount }));
 }
 
 /** A sentence with the symbols themselves in it. @type {(parts: Part[], show: (name: string) => Child) => Child} */
@@ -100,10 +100,7 @@ export function sentence(parts, show) {
 export function toast(text) {
   over.toast = text;
   redraw();
-  setTimeout(
-    action(() => over.toast === text && delete over.toast),
-    TOAST_MS,
-  );
+  pause(TOAST_MS).then(action(() => over.toast === text && delete over.toast));
 }
 
 export function celebrate() {

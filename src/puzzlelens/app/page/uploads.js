@@ -1,12 +1,11 @@
 // Sends files a piece at a time, and goes on from where it got to after any break.
 // It outlives a change of screen, and a reload too where the browser lets us store the files.
-import { ask, connection, newId, pause, Refusal } from "./api.js";
+import { ask, connection, newId, pause, RETRY_MS, Refusal } from "./api.js";
 import { h, redraw } from "./dom.js";
 import { button, counted, notice, working } from "./ui.js";
 
 const PIECE_BYTES = 2 ** 20;
 const PATIENCE_MS = 45_000; // for one request; what it sent by then is kept
-const RETRY_MS = 1500;
 /** It tells of each file that has arrived. */
 export const arrivals = new EventTarget();
 /** @type {Upload[]} */
@@ -71,13 +70,10 @@ async function step(item) {
     arrivals.dispatchEvent(new CustomEvent("arrival", { detail: item }));
   } else {
     const offset = received[item.id];
-    const piece = await item.file
-      .slice(offset, offset + PIECE_BYTES)
-      .arrayBuffer()
-      .catch(() => null);
-    if (!piece?.byteLength) throw new Refusal(400, "It has been moved or changed since it was picked; add it again.");
-    const path = `uploads/${item.box}/${item.id}?offset=${offset}`;
-    received[item.id] = (await ask("PUT", path, new Blob([piece]), PATIENCE_MS)).received;
+    const piece = item.file.slice(offset, offset + PIECE_BYTES);
+    const bytes = await piece.arrayBuffer().catch(() => null);
+    if (!bytes?.byteLength) throw new Refusal(400, "It has been moved or changed since it was picked; add it again.");
+    received[item.id] = (await ask("PUT", `uploads/${item.box}/${item.id}?offset=${offset}`, new Blob([bytes]), PATIENCE_MS)).received;
     trouble = "";
   }
 }
