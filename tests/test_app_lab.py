@@ -27,6 +27,7 @@ def test_on_a_public_host_nothing_is_written_and_visitors_share_nothing(tmp_path
     one.run().button[0].click().run()
     assert not one.exception and "The answer is" in one.text[0].value
     assert {"SVM", "Templates", "Geometry"} <= set(one.dataframe[-1].value.columns)
+    assert not one.markdown  # Streamlit prints any bare expression
     assert not any("Save" in each.label for each in one.button)
     assert not other.run().text and not list(tmp_path.iterdir())
 

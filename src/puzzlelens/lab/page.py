@@ -19,6 +19,7 @@ STAGES = {
     "lattice": "The lattice: green seen, red inferred",
     "crops": "What the model is given",
 }
+EXAMPLES = {"gap": "Gap board", "wordsearch": "word search", "sudoku": "Sudoku"}
 READERS = {"svm": "SVM", "template": "Templates", "geometry": "Geometry"}
 PASTE = """export default ({ setTriggerValue }) => {
   document.onpaste = ({ clipboardData: { files: [file] } }) => {
@@ -45,12 +46,14 @@ def intake() -> None:
     if pasted := paste(on_picture_change=lambda: None).picture:
         take(base64.b64decode(pasted))
     with st.container(horizontal=True):
-        for kind in ("gap", "wordsearch", "sudoku"):
-            if st.button(f"Try a {kind} example"):
+        for kind, name in EXAMPLES.items():
+            if st.button(f"Try a {name}"):
                 take(puzzlelens.example(kind))
 
 
 def answer(first: Result, key: str) -> None:
+    if not first.kind:
+        raise InputError(first.message)
     left, right = st.columns(2, gap="large")
     table = [{str(col): symbol for col, symbol in enumerate(row, 1)} for row in first.grid]
     right.caption("What was read. Change any cell to solve again; a dot is an empty cell.")
@@ -85,7 +88,7 @@ def xray(result: Result, key: str) -> None:
         pictures = {"Your view": view.person, "The model's": view.model, "Template": view.heat}
         shown = {caption: picture for caption, picture in pictures.items() if picture}
         st.image(list(shown.values()), list(shown), width=140)
-        st.text("  ".join(f"{name} {value:g}" for name, value in view.measures.items()))
+        st.text(", ".join(f"{name} {value:g}" for name, value in view.measures.items()))
         said = {
             name: [f"{each.label} {each.confidence:.0%}" for each in seen.cells]
             for name, seen in xrays.items()
@@ -108,7 +111,7 @@ def main() -> None:
     for tab, show in zip(st.tabs(["Answer", "X-ray"]), (answer, xray), strict=True):
         with tab:
             try:
-                show(result, key) if result.kind or show is xray else st.text(result.message)
+                show(result, key)
             except (InputError, OSError) as error:
                 st.text(str(error))
 

@@ -66,20 +66,15 @@ function sudoku(puzzle, answer) {
   const all = stepsOf(puzzle, "explanation", puzzle.view === STEPS);
   const view = puzzle.view || (hasEntries(answer.record) ? CHECK : ANSWER);
   const tabs = segments("View", [ANSWER, CHECK, STEPS], view, (name) => change({ view: name }));
-  const grade = all?.grade && ` Difficulty: ${all.grade}.`;
-  const tip = h("p.quiet", "Tap a cell to make a move, or to correct it.", grade);
+  const tip = h("p.quiet", "Tap a cell to make a move, or to correct it.", all?.grade && [h("br"), `Difficulty: ${all.grade}.`]);
   const says = answer.record.message || (view === ANSWER ? headline(answer) : answer.check);
   if (view === ANSWER) return { says, body: tip, foot: tabs, marks: answer.answerMarks, options: {} };
   if (view === CHECK || !all?.steps.length) return { says, body: tip, foot: tabs, marks: answer.checkMarks, options: { check: true } };
   const step = Math.max(1, Math.min(puzzle.step, all.steps.length));
+  const reason = withSymbols(answer, all.steps[step - 1].parts);
   return {
     says: answer.record.message,
-    body: h(
-      "p.step",
-      { "aria-live": "polite" },
-      h("b", `Step ${step} of ${all.steps.length}. `),
-      withSymbols(answer, all.steps[step - 1].parts),
-    ),
+    body: h("p.step", { "aria-live": "polite" }, h("b", `Step ${step} of ${all.steps.length}. `), reason),
     foot: [stepper("Next step", "step", step, 1, all.steps.length), tabs],
     marks: marksOf(all, step) ?? [],
     options: { step },

@@ -92,8 +92,8 @@ function findings(book, { verdict, message, hints, stages: [stage], about, remed
   return h(
     "section.card.stack",
     h("div.row", verdict === "found" && fox(), h("h2.grow", { "aria-live": "polite" }, message)),
-    stage && button(ASKS[stage] ?? "Next hint", stage === "cell" ? askFirst : tell, { class: "primary" }),
     told(hints, revealed ? 1 : hints.length),
+    stage && button(ASKS[stage] ?? "Next hint", stage === "cell" ? askFirst : tell, { class: "primary" }),
     h("div.stack", pictures?.map(spotlight)),
     remedies.includes("word") && button("Choose the word", () => editSettings(book)),
     !book.settings.pages && !revealed && h("div.inline", length),
