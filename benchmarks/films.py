@@ -39,19 +39,29 @@ def decoding_seconds(path):
 
 
 def hunted(path):
-    """The report, a line on its cost, and whether that is within the limits."""
+    """The report, with the seconds of CPU and the megabytes at the peak."""
     command = [sys.executable, "-m", "puzzlelens", "hunt", path, "--json", "--jobs=1", "--no-cache"]
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL) as child:
         report = json.load(child.stdout)
         _, _, used = os.wait4(child.pid, 0)
-    seconds, megabytes = used.ru_utime + used.ru_stime, used.ru_maxrss / 1024
+    return report, used.ru_utime + used.ru_stime, used.ru_maxrss / 1024
+
+
+def is_the_one_hit(report, truth):
+    place = {name: truth[name] for name in ("printed_page", "start", "end")}
+    return [{name: hit[name] for name in place} for hit in report["hits"]] == [place]
+
+
+def costed(path):
+    """The report, a line on its cost, and whether that is within the limits."""
+    report, seconds, megabytes = hunted(path)
     ratio = seconds / decoding_seconds(path)
     cost = f"{seconds:.0f} s of CPU, {ratio:.2f} times decoding, {megabytes:.0f} MB"
     return report, cost, ratio <= MOST_RATIO and megabytes < MOST_MEGABYTES
 
 
 def check(path, truth):
-    report, cost, cheap = hunted(path)
+    report, cost, cheap = costed(path)
     shown = len(truth["grids"]) - len(truth["skipped"])
     exact = set()
     for page in report["pages"]:
@@ -60,8 +70,7 @@ def check(path, truth):
             exact.add(number)
         else:
             print(f"  misread at {page['time']} s, with number {number}: {page['message']}")
-    place = {name: truth[name] for name in ("printed_page", "start", "end")}
-    one_hit = [{name: hit[name] for name in place} for hit in report["hits"]] == [place]
+    one_hit = is_the_one_hit(report, truth)
     skipped = [page for gap in report["gaps"] for page in gap["pages"]]
     accounts = report["missing_pages"] == skipped == truth["skipped"]
     accounts &= len(report["pages"]) == shown and len(report["advice"]) == len(report["gaps"])
@@ -78,7 +87,7 @@ def check_length(path, minutes):
         looped = Path(folder, "looped.mp4")
         loop = ["-stream_loop", "-1", "-i", path, "-t", str(60 * minutes), "-c", "copy", looped]
         subprocess.run(["ffmpeg", "-v", "error", *loop], check=True)
-        report, cost, cheap = hunted(looped)
+        report, cost, cheap = costed(looped)
     print(f"{minutes} min: {len(report['pages'])} pages; {cost}", flush=True)
     return cheap
 
