@@ -242,5 +242,5 @@ def _numbered(found: Scan, job: Job) -> Scan:
     if found.kind.symbols != "letters":
         return found
     with timed("read page number"):
-        number = read_page_number(job.page.grey, found.lattice, job.models.glyphs(), job.in_book)
+        number = read_page_number(job.page.grey, found.lattice, job.models.glyphs())
     return replace(found, printed_page=number)
