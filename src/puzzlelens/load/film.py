@@ -6,7 +6,7 @@ costs the same, and a worker needs no file.
 
 import hashlib
 import math
-from collections.abc import Container, Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import partial
@@ -33,7 +33,8 @@ _OPTIONS = {
     "protocol_whitelist": "none",
 }
 _SETTINGS = ("width", "height", "pix_fmt", "codec_tag", "bits_per_coded_sample")
-_FULL_RANGE, _TO_FULL_RANGE = 2, np.interp(range(256), (16, 235), (0, 255)).round().astype("u1")
+_FULL_RANGE, _BLACK, _GAIN = 2, 16, 255 / 219  # most films keep their greys from 16 to 235
+_FRESH_KEYS = "mpeg2video", "mpeg4", "vp8", "wmv2"  # after a key frame, none needs an earlier one
 _DAMAGED = "The film is damaged, has no pictures, or was cut short before its index; copy it again."
 
 
@@ -97,8 +98,8 @@ class Part:
         pairs = sorted((each.time, at) for at, each in packets if start <= each.time <= last)
         return {at: time for time, at in pairs}
 
-    def frames(self, needed: Container[int]) -> Iterator[tuple[int, Any]]:
-        """By their packets' numbers. Frames that neither we nor other frames need are skipped."""
+    def frames(self, skips: Mapping[int, str]) -> Iterator[tuple[int, Any]]:
+        """By their packets' numbers. Unless `skips` says otherwise, only those that others need."""
         import av
 
         decoder: Any = av.CodecContext.create(self.codec, "r")
@@ -111,7 +112,7 @@ class Part:
             coded: Any = packet and av.Packet(len(packet.data))
             if packet:
                 coded.update(packet.data)
-                coded.pts, decoder.skip_frame = at, "DEFAULT" if at in needed else "NONREF"
+                coded.pts, decoder.skip_frame = at, skips.get(at, "NONREF")
                 sound = min(sound, at) if packet.is_key else sound
             try:
                 for frame in decoder.decode(coded):
@@ -126,10 +127,11 @@ class Part:
         small = partial(frame.reformat, width, height, interpolation="AREA", threads=1)
         yuv = small("yuv420p")  # as a rule the frame itself, so grey costs no conversion
         grey: Array = np.frombuffer(yuv.planes[0], np.uint8).reshape(height, -1)[:, :width]
-        grey = grey if yuv.color_range == _FULL_RANGE else cv2.LUT(grey, _TO_FULL_RANGE)
+        if yuv.color_range != _FULL_RANGE:
+            grey = cv2.addWeighted(grey, _GAIN, grey, 0, -_BLACK * _GAIN)
 
         def upright(pixels: Array) -> Array:
-            return np.rot90(pixels, self.turns).copy()
+            return np.ascontiguousarray(np.rot90(pixels, self.turns))
 
         size = full[::-1] if self.turns % 2 else full
         return Page(upright(grey), lambda: upright(small("rgb24").to_ndarray()), full_size=size)
@@ -138,7 +140,15 @@ class Part:
         """Frames about `interval` seconds apart. Damage is raised after the last good one."""
         times, lost, due = self.shown, self.shown, -math.inf
         stays = {at: times[after] - times[at] for at, after in pairwise(times)}
-        for at, frame in self.frames({at for at in times if stays.get(at, 1) > interval / 2}):
+        skips = {at: "DEFAULT" for at in times if stays.get(at, 1) > interval / 2}
+        # With no frames out of order, the last few before a key frame lead nowhere.
+        key = math.inf
+        for at in (
+            reversed(times) if self.codec in _FRESH_KEYS and [*times] == sorted(times) else ()
+        ):
+            key = times[at] if self.packets[at].is_key else math.inf if at in skips else key
+            skips.setdefault(at, "NONKEY" if key - times[at] < interval else "NONREF")
+        for at, frame in self.frames(skips):
             time = lost.pop(at, math.nan)
             if time >= due or stays.get(at, 0) > PAUSE_SECONDS:
                 due = time + interval
@@ -249,7 +259,7 @@ class Film:
         for part in self._parts(0):
             shown, last = part.shown, part.stretch.last
             due = [next(at for at in shown if shown[at] >= time) for time in wanted if time <= last]
-            frames = part.frames({*due})
+            frames = part.frames(dict.fromkeys(due, "DEFAULT"))
             while due and (found := next((f for at, f in frames if at == due[0]), None)):
                 for _ in range(due.count(due[0])):
                     del due[0], wanted[0]

@@ -54,6 +54,9 @@ class HoldReader:
         unread = [frame for frame in hold.frames if frame not in self.read]
         scans = (grid.scan_on(grid.best) for grid in self.grids if grid.reading.doubts)
         doubted = np.array([s.lattice.centres[cell] for s in scans for cell in s.reading.doubts])
+        if times and (self.wants_middle or not len(doubted)):
+            # The first frame often has a leaf in motion, which is slow to read and tells little.
+            unread = [frame for frame in unread if frame.time > hold.start]
         detail = {f: f.detail_at(doubted) if len(doubted) else 1 for f in (*unread, *self.read)}
         if covered := 2 * sum(grid.arrays.hidden.sum() for grid in self.grids) > len(doubted):
             # What a thumb hides in two frames, it hides between them too, unless it is seen to go.
