@@ -29,7 +29,7 @@ MOST_WORDS = 12
 CLEAR, SURE = 0.95, 0.9  # chances for each character, from the glyph network and the recogniser
 _DIGITS = np.array([[glyph in tuple(shapes) for shapes in DIGIT_SHAPES] for glyph in GLYPHS])
 _LETTERS = ~_DIGITS.any(axis=1) & [len(glyph) == 1 for glyph in GLYPHS]
-_NUMBER = re.compile(r"(?i)\W*(?:page|p)?\W*([1-9]\d{0,3})\W*")
+_NUMBER = re.compile(r"(?i)(?:page|p)?[-–—~.·•(\[ ]*([1-9]\d{0,3})[-–—~.·•)\] ]*")
 
 
 def read_page_number(grey: Array, lattice: Lattice, network: GlyphNetwork) -> int | None:
@@ -58,11 +58,11 @@ def _short_words(margin: Array, lowest: float) -> Iterator[tuple[Array, Array]]:
     boxes = [b for b in boxes if lowest < b[3] / LETTER < HEIGHTS[1] and b[2] < 8 * b[3] + SPACE]
     darkest = max((ink[y : y + h, x : x + w].max() for x, y, w, h in boxes), default=0)
     for left, top, width, height in boxes[:MOST_WORDS]:
-        word, room = np.s_[top : top + height, left : left + width], height // 4
-        around = mask[max(0, top - 2 * room) : top + height + 2 * room, word[1]]
-        alone = around.sum() < 1.25 * mask[word].sum()
-        if alone and room <= top <= len(margin) - height - room and ink[word].max() > 0.6 * darkest:
-            yield ink[top - room : top + height + room, word[1]], mask[word]
+        cols, room = slice(left, left + width), height // 4
+        if room <= top <= len(margin) - height - room and 0 < left < margin.shape[1] - width:
+            word = ink[top - room : top + height + room, cols]
+            if word.max() > max(0.6 * darkest, 2 * int(word[[0, -1]].max())):
+                yield word, mask[top : top + height, cols]
 
 
 def _number(ink: Array, mask: Array, network: GlyphNetwork) -> int | None:
@@ -79,7 +79,8 @@ def _number(ink: Array, mask: Array, network: GlyphNetwork) -> int | None:
     )
     if tall and not stray and digits.max(axis=1).min() > CLEAR:
         return _parsed("".join(map(str, digits.argmax(axis=1))))
-    if GLYPHS[chances[0].argmax()][0] not in "Pp" and np.sum(chances @ _LETTERS > CLEAR) > 1:
+    letters = chances @ _LETTERS > CLEAR
+    if letters[-1] or (letters.sum() > 1 and GLYPHS[chances[0].argmax()] not in "Pp"):
         return None  # a word
     strip = cv2.cvtColor(cv2.convertScaleAbs(1 - ink, alpha=255), cv2.COLOR_GRAY2RGB)
     read = [max(span.chances.items(), key=lambda each: each[1]) for span in ocr.latin(strip, 1)]
