@@ -15,7 +15,7 @@ from puzzlelens.book.accounts import NO_GRID, Accounts, too_coarse
 from puzzlelens.book.cache import Cache, digest
 from puzzlelens.book.pages import pages_of
 from puzzlelens.book.reader import Reader, both_readings
-from puzzlelens.book.records import Record, record_of
+from puzzlelens.book.records import Record, failure, record_of
 from puzzlelens.book.workers import Task, Workers
 from puzzlelens.core.errors import InputError, cause_of
 from puzzlelens.core.limits import MAX_PAGES
@@ -29,6 +29,7 @@ from puzzlelens.present import html
 from puzzlelens.vision.models import Models
 
 DIED = "The worker that read this file died, twice; save a fresh or smaller copy of it."
+_OUR_REPORT = "It is a report of a hunt."  # which may lie among the inputs, and is passed over
 UNREADABLE = InputError, OSError, MemoryError
 COARSE_FILM = 720  # pixels: a film with no grid and a shorter side than this is to blame
 
@@ -124,56 +125,43 @@ class _Run:
             found[piece] = record
             if progress:
                 progress(done, len(pieces))
-        records = {piece: record for piece in pieces if (record := found[piece])}
+        records = {piece: found[piece] for piece in pieces if found[piece].error != _OUR_REPORT}
         # Only now, so that no pause in the progress betrays the page.
         wanted = self.reader.needs_second_reading
         twice = [piece for piece, first in records.items() if any(map(wanted, first.observations))]
         for piece, second in self._records(twice, again=True):
             first = records[piece]
-            if second and second.checksum == first.checksum:  # or the file has been replaced
+            if second.checksum == first.checksum:  # or the file has been replaced
                 first.observations = both_readings(first.observations, second.observations)
         return records
 
-    def _records(
-        self, pieces: Sequence[_Piece], again: bool
-    ) -> Iterator[tuple[_Piece, Record | None]]:
-        """As they are done. A report of our own that lies among the inputs has no record."""
-        done: list[tuple[_Piece, Record | None]] = []
-        keys: dict[int, str] = {}
+    def _records(self, pieces: Sequence[_Piece], again: bool) -> Iterator[tuple[_Piece, Record]]:
+        """As they are done."""
+        for (piece, key), data in self.workers.map(self._task(each, again) for each in pieces):
+            record = record_of(data or failure(DIED))
+            if self.cache and key and data and not record.error:
+                self.cache.put(key, data)
+            yield piece, record
 
-        def tasks() -> Iterator[tuple[int, Task]]:
-            for index, piece in enumerate(pieces):
-                try:
-                    keys[index], task = self._task(piece, again)
-                except UNREADABLE as error:
-                    done.append((piece, Record([], cause_of(error))))
-                    continue
-                data = self.cache.get(keys[index]) if self.cache and keys[index] else None
-                if task and not data:
-                    yield index, task
-                else:
-                    done.append((piece, record_of(data) if data else None))
-
-        for index, data in self.workers.map(tasks()):
-            record = record_of(data) if data else Record([], DIED)
-            if self.cache and keys[index] and data and not record.error:
-                self.cache.put(keys[index], data)
-            yield from [*done, (pieces[index], record)]
-            done.clear()
-        yield from done
-
-    def _task(self, piece: _Piece, again: bool) -> tuple[str, Task | None]:
-        """With its key in the cache, if it has one. The key is of the very bytes that it reads."""
+    def _task(self, piece: _Piece, again: bool) -> tuple[tuple[_Piece, str], Task | bytes]:
+        """Or its outcome, if that is known; with a key to cache it by, from the very bytes."""
         reader, sheet = self.reader, piece.sheet
-        if sheet.film and piece.stretch:
-            part = sheet.film.part(piece.stretch)
-            task, facts = partial(reader.stretch, part), (self.cache and part.digest, reader.word)
-        else:
-            content = sheet.fetch()
-            task = partial(reader.photo_again if again else reader.photo, content)
-            if not isinstance(content, bytes):
-                return "", task
-            if html.is_report(content):
-                return "", None
-            facts = self.cache and digest(content), str(again)
-        return digest(repr((*facts, reader.size)).encode()), task
+        try:
+            if sheet.film and piece.stretch:
+                part = sheet.film.part(piece.stretch)
+                task, facts = (
+                    partial(reader.stretch, part),
+                    self.cache and (part.digest, reader.word),
+                )
+            else:
+                content = sheet.fetch()
+                task, facts = partial(reader.photo, content, again), None
+                if isinstance(content, bytes):
+                    if html.is_report(content):
+                        raise InputError(_OUR_REPORT)
+                    facts = self.cache and (digest(content), str(again))
+        except UNREADABLE as error:
+            return (piece, ""), failure(cause_of(error))
+        key = digest(repr((*facts, reader.size)).encode()) if facts else ""
+        known = self.cache.get(key) if self.cache and key else None
+        return ((piece, ""), known) if known else ((piece, key), task)

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 
 import cv2
 import numpy as np
@@ -18,7 +19,7 @@ from puzzlelens.core.reading import Reading
 from puzzlelens.core.timing import timed
 from puzzlelens.load import typed
 from puzzlelens.load.film import Part
-from puzzlelens.load.sheets import FULL_SIDE, Content, checksum, decode
+from puzzlelens.load.sheets import FULL_SIDE, USUAL_SIDE, Content, checksum, decode
 from puzzlelens.puzzles.kinds import WORD_SEARCH, kind_of
 from puzzlelens.puzzles.words import Finder
 from puzzlelens.stream.align import overlap
@@ -43,34 +44,26 @@ class Reader:
     word: str
     size: Size | None = None
 
-    def photo(self, content: Content) -> bytes:
+    def photo(self, content: Content, again: bool) -> bytes:
         def observations() -> list[Observation]:
             with timed("decode"):
-                page = decode(content)
+                page = decode(content, FULL_SIDE if again else USUAL_SIDE)
             if isinstance(page, Page):
-                return observed(page, self.scan(page))
+                return observed(page, self._scan_again(page) if again else self.scan(page))
             readings = typed.parse_grids(page, keep_zeros=True)
             kind_of(readings[0], [WORD_SEARCH])
             return list(map(typed_observation, readings))
 
         return recorded(observations, checksum(content))
 
-    def photo_again(self, content: Content) -> bytes:
-        """From other pixels: at full resolution, rescaled, on its side, and with no short cut."""
-
-        def observations() -> list[Observation]:
-            page = decode(content, FULL_SIDE)
-            assert isinstance(page, Page)
-            scale, (height, width) = SECOND_SCALE[max(page.grey.shape) < LARGE], page.grey.shape
-            grey = cv2.rotate(resized(page.grey, scale), cv2.ROTATE_90_CLOCKWISE)
-            turned = Page(
-                grey, lambda: cv2.rotate(resized(page.colour, scale), cv2.ROTATE_90_CLOCKWISE)
-            )
-            x, y = width / grey.shape[0], height / grey.shape[1]
-            back = np.array([[0, x, (x - 1) / 2], [-y, 0, height - (y + 1) / 2], [0, 0, 1]])
-            return observed(page, [moved_scan(each, back) for each in self.scan(turned, True)])
-
-        return recorded(observations, checksum(content))
+    def _scan_again(self, page: Page) -> list[Scan]:
+        """From other pixels: rescaled, on its side, and with no short cut."""
+        scale, (height, width) = SECOND_SCALE[max(page.grey.shape) < LARGE], page.grey.shape
+        turn = partial(cv2.rotate, rotateCode=cv2.ROTATE_90_CLOCKWISE)
+        turned = Page(turn(resized(page.grey, scale)), lambda: turn(resized(page.colour, scale)))
+        x, y = width / turned.grey.shape[0], height / turned.grey.shape[1]
+        back = np.array([[0, x, (x - 1) / 2], [-y, 0, height - (y + 1) / 2], [0, 0, 1]])
+        return [moved_scan(each, back) for each in self.scan(turned, True)]
 
     def stretch(self, part: Part) -> bytes:
         """Every frame's own reading, since a page may be fused with frames of other stretches."""

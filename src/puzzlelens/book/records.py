@@ -40,6 +40,10 @@ def recorded(read: Callable[[], Iterable[Observation]], checksum: int | None = N
     return msgspec.msgpack.encode((stored, error, checksum), enc_hook=_encoded)
 
 
+def failure(error: str) -> bytes:
+    return msgspec.msgpack.encode(([], error, None))
+
+
 def record_of(data: bytes) -> Record:
     stored, error, checksum = _DECODER.decode(data)
     observations = [Observation(Scan(WORD_SEARCH, *each[0]), *each[1:]) for each in stored]

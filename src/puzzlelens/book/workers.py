@@ -10,9 +10,10 @@ import threading
 import time
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Executor, Future
-from typing import Any
+from typing import Any, TypeVar
 
 Task = Callable[[], bytes]
+Tag = TypeVar("Tag")
 FOREIGN_WINDOW = 32  # tasks in flight on an executor whose size we cannot know
 # Pages are the unit of parallel work, so threads within one only get in each other's way.
 ONE_THREAD = dict.fromkeys(
@@ -62,22 +63,22 @@ class Workers:
         if self._own:
             self._own.shutdown(kill_workers=kind is not None)
 
-    def map(self, tasks: Iterable[tuple[int, Task]]) -> Iterator[tuple[int, bytes | None]]:
-        """Each task's number and outcome, as they finish. It is None if its worker died twice."""
-        if not self._given and self._jobs == 1:
-            yield from ((number, task()) for number, task in tasks)
-            return
-        pending: dict[Future[bytes], tuple[int, Task]] = {}
+    def map(self, tasks: Iterable[tuple[Tag, Task | bytes]]) -> Iterator[tuple[Tag, bytes | None]]:
+        """Each tag with its task's outcome, as they finish. It is None if its worker died twice."""
+        pending: dict[Future[bytes], tuple[Tag, Task]] = {}
         finished: queue.SimpleQueue[Future[bytes]] = queue.SimpleQueue()
 
-        def next_finished() -> tuple[int, bytes | None]:
-            number, task = pending.pop(future := finished.get())
+        def next_finished() -> tuple[Tag, bytes | None]:
+            tag, task = pending.pop(future := finished.get())
             failed = future.cancelled() or future.exception() is not None
-            return number, _alone(task) if failed else future.result()
+            return tag, _alone(task) if failed else future.result()
 
         try:
-            for number, task in tasks:
-                pending[future := self._submit(task)] = number, task
+            for tag, task in tasks:
+                if isinstance(task, bytes) or (not self._given and self._jobs == 1):
+                    yield tag, task if isinstance(task, bytes) else task()
+                    continue
+                pending[future := self._submit(task)] = tag, task
                 future.add_done_callback(finished.put)
                 while len(pending) >= self._window or not finished.empty():
                     yield next_finished()
