@@ -18,7 +18,7 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))  # for the server and 
 import clips
 import cv2
 import numpy as np
-from app_browser import DEVICES, launched, press, says
+from app_browser import DEVICES, launched, press, says, tap_cell
 from app_server import Server
 from PIL import Image
 from playwright.sync_api import sync_playwright
@@ -60,10 +60,12 @@ USABLE = """window.usable = new Promise(function look(done) {
   requestAnimationFrame(() => (ready ? done(performance.now()) : look(done)));
 })"""
 FETCHED = "performance.getEntries().filter((it) => it.transferSize).map((it) => it.toJSON())"
-# From a click to the end of the frame that shows its outcome.
+# From a click to the end of the frame that shows its outcome, with any request that it needs.
 TAP = """async (button) => {
   const started = performance.now();
   button.click();
+  do await new Promise((done) => setTimeout(done));
+  while (document.querySelector(".work[aria-busy=true]"));
   await new Promise((done) => requestAnimationFrame(() => setTimeout(done)));
   return performance.now() - started;
 }"""
@@ -91,8 +93,18 @@ def page(server):
         print(f"{len(fetched)} requests, {others} of them to another host")
         press(tab, "Sudoku", "Steps")
         says(tab, "Step 1 of")
-        taps = [tab.get_by_role("button", name="Next step").evaluate(TAP) for _ in range(30)]
-        print(f"a step is shown after {median(taps):.0f} ms (worst {max(taps):.0f})")
+        _time_taps("a step", [tab.get_by_role("button", name="Next step")] * 30)
+        press(tab, "Check")
+        tap_cell(tab, 0, 0)
+        _time_taps("a move", tab.locator(".keypad button").all())
+        press(tab, "New puzzle", "Word search")
+        says(tab, "Found all")
+        _time_taps("a word", tab.locator(".chips button").all())
+
+
+def _time_taps(name, buttons):
+    taps = [each.evaluate(TAP) for each in buttons]
+    print(f"{name} is shown after {median(taps):.0f} ms (worst {max(taps):.0f})")
 
 
 def answers(server):

@@ -191,6 +191,16 @@ def test_a_book_is_filmed_within_the_page_at_the_cameras_best(remote, made, clip
         says(page, "FOX was found once in 3 pages")
 
 
+def test_the_shutter_is_in_view_when_the_camera_is_upright(visit, clip):
+    clips.write_y4m(clip, [np.full((1280, 720, 3), 70, np.uint8)])
+    upright = """const devices = navigator.mediaDevices, open = devices.getUserMedia.bind(devices);
+        devices.getUserMedia = () => open({ video: true });"""
+    page = visit("/book", script=upright)
+    press(page, "Film the book")
+    says(page, "720 × 1280")
+    expect(button(page, "Start filming")).to_be_in_viewport(ratio=1)
+
+
 def test_a_skipped_leaf_is_seen_and_heard_on_a_small_screen(remote, made, clip):
     clips.write_y4m(clip, spreads(made, 1, 5), 2)
     page = remote("/live?mode=book")

@@ -88,13 +88,20 @@ def test_doubtful_cells_are_gone_through_and_a_move_can_be_made_a_given(page):
     ImageDraw.Draw(picture).circle(middle, picture.width / 9, (200, 150, 130))  # a thumb
     upload(page, thumb=(covered := saved(picture, "PNG")))
     doubtful = sorted(only(covered).doubtful)
-    press(page, f"Check {len(doubtful)} doubtful cells", "Confirm", "Next doubtful cell")
+    press(page, f"Check {len(doubtful)} doubtful cells")
+    for name in ("Empty", "Printed", "Confirm", "Next doubtful cell"):
+        expect(button(page, name)).to_be_in_viewport(ratio=1)
+    press(page, "Confirm", "Next doubtful cell")
     says(page, "Row {}, column {}".format(*np.add(doubtful[1], 1)))
     assert list(doubtful[0]) not in record(page)["doubtful"]
+    tap_cell(page, 4, 4)
+    page.keyboard.press(truth.grid[4][4])  # the given under the thumb
+    assert record(page)["grid"][4][4] == truth.grid[4][4] != "."
     col = truth.grid[0].index(".")
     tap_cell(page, 0, col)
     page.keyboard.press(digit := truth.solution[0][col])
     says(page, f"Holds {digit}")
+    expect(button(page, "My move")).to_have_attribute("aria-pressed", "true")
     press(page, "Printed")
     assert record(page)["grid"][0][col] == digit
 
@@ -168,6 +175,7 @@ def test_gap_sentences_show_the_symbols_and_a_correction_outlasts_a_new_reading(
     assert record(page)["grid"][row][col] == "."
     page.evaluate(CARRY, ["paste", SMALL_SUDOKU.decode()])
     press(page, "Bring it back")
+    expect(page.locator(".toast")).to_be_empty()
     assert record(page)["kind"] == "gap"
     page.go_back()
     says(page, "Back to your puzzle")
@@ -196,6 +204,17 @@ def test_words_are_tapped_corrected_and_hinted(page):
     tab(page, "Solve")
     expect(page.get_by_label("Spoilers")).not_to_be_checked()
     expect(page.locator(".told li").first).to_contain_text("GOD")
+
+
+def test_on_a_short_screen_the_book_is_offered_and_a_bare_grid_asks_for_its_words(page):
+    page.set_viewport_size({"width": 375, "height": 560})
+    expect(page.get_by_role("heading", name="Find the Fox")).to_be_in_viewport(ratio=1)
+    upload(page, grid=LETTERS.partition(b"\n\n")[0])
+    expect(button(page, "Give the words")).to_be_in_viewport(ratio=1)
+    press(page, "Give the words")
+    page.get_by_label("Words to find").fill("cow")
+    press(page, "Find them")
+    says(page, "Found 1 word")
 
 
 def test_the_picture_is_pinched_and_scrolled(page):

@@ -1,7 +1,7 @@
 // This tab's puzzles, and what the person has done to them. It outlasts a reload.
 import { ask, fetched, insist, recall, remember } from "./api.js";
 import { redraw } from "./dom.js";
-import { button, go, toast } from "./ui.js";
+import { button, go, over, toast } from "./ui.js";
 import { arrivals, giveUp, queued, send } from "./uploads.js";
 
 const MOST_UNDONE = 50;
@@ -31,10 +31,12 @@ export function choose(index) {
 }
 
 function mark() {
+  delete over.toast; // its "Bring it back" would now undo something else
   if (desk.puzzles.length) desk.past = [...desk.past, { puzzles: desk.puzzles, chosen: desk.chosen }].slice(-MOST_UNDONE);
 }
 
 export function undo() {
+  delete over.toast;
   Object.assign(desk, desk.past.pop());
   keep();
 }

@@ -25,8 +25,14 @@ export function tapBoard(cell, next) {
   else chooseCell(cell);
 }
 
-/** A digit in a Sudoku's empty cell is the player's own. @type {(record: Solved, cell: Point) => boolean} */
-const isMove = ({ entries, grid }, [r, c]) => !!entries && (hand.sort ? hand.sort === MOVE : grid[r][c] === ".");
+/** A digit in a Sudoku's empty cell is the player's own, unless the cell may hide a given that the puzzle lacks.
+ * @type {(record: Solved, cell: Point) => boolean} */
+function isMove({ entries, grid, solution, doubtful }, [r, c]) {
+  if (!entries || hand.sort) return hand.sort === MOVE;
+  const mayBeHidden = !solution && entries[r][c] === "." && holds(doubtful, [r, c]);
+  return grid[r][c] === "." && !mayBeHidden;
+}
+
 /** @type {(record: Solved, cell: Point) => string} */
 const symbolAt = ({ grid, entries }, [r, c]) => (grid[r][c] === "." && entries?.[r][c]) || grid[r][c];
 
@@ -113,7 +119,7 @@ export function cellEditor(answer, picture, cell) {
       "div.row.wrap",
       record.entries && segments("This digit is", [MOVE, PRINTED], isMove(record, cell) ? MOVE : PRINTED, sort),
       doubted && button("Confirm", () => write(record, cell, now)),
-      next && button("Next doubtful cell", () => chooseCell(next)),
+      next && button("Next", () => chooseCell(next), { "aria-label": "Next doubtful cell" }),
     ),
   ];
 }

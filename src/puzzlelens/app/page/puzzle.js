@@ -56,6 +56,7 @@ function remedies(puzzle, record) {
     "div.row.wrap",
     doubtful.length > 0 &&
       button(`Check ${counted(doubtful.length, "doubtful cell")}`, () => chooseCell(doubtful[0]), { class: "primary" }),
+    record.status === "read" && button("Give the words", () => editWords(puzzle, record), { class: "primary" }),
     record.rules && record.status !== "solved" && checkRules(record),
     wants("bend") && button("Let words bend", () => edit({ bend: true })),
     wants("all_words") && button("Find all words", () => edit({ all_words: true })),
@@ -84,7 +85,7 @@ function chooser() {
 
 /** @type {(picture: Child, body: Child, foot?: Child, busy?: boolean) => VNode} */
 function layout(picture, body, foot, busy) {
-  const panel = h("section.panel", h("div.stack.scrolls", { tabindex: 0 }, chooser(), body), h("div.stack.foot", foot));
+  const panel = h("section.panel", h("div.stack.scrolls", { tabindex: 0 }, !chosenCell() && chooser(), body), h("div.stack.foot", foot));
   return h("div.work", { "aria-busy": !!busy }, picture, panel);
 }
 
@@ -103,10 +104,10 @@ function work(puzzle) {
   const tone = record.mistakes?.length ? "bad" : (TONES[record.status] ?? "warn");
   const verdict = h(`div.verdict.${tone}`, { role: "status", class: record.message && "long" }, says);
   const editor = cell && (puzzle.layer ? ruleEditor(record, picture, cell, () => chooseCell()) : cellEditor(answer, picture, cell));
-  if (editor) return layout(drawn, [editor, verdict], null, stale);
+  if (editor) return layout(drawn, [h("div.stack.editor", editor), verdict], null, stale);
   const ruled = !puzzle.layer && record.status === "solved" && Object.keys(record.rules ?? {}).length > 0;
-  const remarks = lines([...record.warnings, ...record.corrections.map(corrected)]);
-  return layout(drawn, [verdict, !puzzle.layer && remedies(puzzle, record), remarks, body, ruled && checkRules(record)], foot, stale);
+  const first = [verdict, !puzzle.layer && remedies(puzzle, record), lines(record.warnings)];
+  return layout(drawn, [first, body, lines(record.corrections.map(corrected)), ruled && checkRules(record)], foot, stale);
 }
 
 /** @type {Route} */
