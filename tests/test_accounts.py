@@ -237,6 +237,15 @@ def test_no_quarter_is_named_unless_the_length_is_sure(shown, length):
     assert (hunted.verdict, hunted.length) == ("found", None)
 
 
+def test_pages_that_run_past_the_given_length_keep_their_numbers():
+    batch = report(photos(11, (FOXED, 12), 13), 3)
+    assert batch.hints()["page"] == "FOX is on page 12 (1.jpg)."
+    assert batch.length is None
+    assert batch.advice == ["The page numbers run to 13, not 3; check the length."]
+    assert report(photos(1, 2, 3, 4), 2).verdict == "incomplete"
+    assert report(photos((FOXED, 12)), 1).hints()["page"] == "FOX is on 0.jpg."
+
+
 def test_once_the_word_is_found_no_page_is_asked_for():
     shown = photos(None, 4, (blurred(PAGES[5], 1), 5), (FOXED, 6))
     hunted = report(shown, 200, unread={0: NO_GRID})
@@ -293,6 +302,11 @@ def test_a_coarse_film_is_blamed_in_place_of_its_pages():
     (line,) = coarse.advice
     assert "640x360" in line and "1080p" in line
     assert sharp.advice[0].startswith("Page 2")
+
+
+def test_a_film_too_coarse_for_its_page_numbers_says_so_though_the_word_is_found():
+    hunted = report(film(((PAGES[1], None), (FOXED, None)), frames=2, letter=5))
+    assert hunted.verdict == "found" and "640x360" in hunted.advice[0]
 
 
 @pytest.mark.parametrize("flaws", [(), (Cause.RAGGED,)])

@@ -232,6 +232,7 @@ def report_of(book: Book) -> HuntReport:
         but = "" if accounts.complete else ", but the book is not all accounted for"
         maybe = f" It may be in {counted(len(possible), 'doubtful place')}." if possible else ""
         message = f"{word} was not found in {read}{but}.{maybe}"
+        message = message if accounts.pages else f"{word} was not found, as no page was read."
     if not hits:
         advice += accounts.requests()
         remedies += ["pages"] if accounts.pages and not accounts.length else []

@@ -42,7 +42,7 @@ class Accounts:
     ) -> None:
         """`unread` says why, for each of the `sheets` that gave no grid or is damaged."""
         self.shown, self.sheets, self.unread, self.length = shown, sheets, unread, length
-        self.numbered = any(page.number for page in shown)
+        self.numbered = any(page.number_read for page in shown)
         self._in_order = sorted((at, p.number) for p in shown if p.number for at in p.grid.pictures)
         sound = {page.number for page in shown if page.is_example or not page.fault}
         all_there = bool(length and sound.issuperset(range(1, length + 1)))
@@ -61,13 +61,14 @@ class Accounts:
         self._clashes = sorted(n for n, each in self.by_number.items() if _is_clash(each))
         self.skips = [skip for run in _runs(self.missing) if (skip := self._skip(run))]
         self._whole = not (self._absent or self._clashes or any(p.fault for p in self.pages))
-        self.complete = length is not None and self._whole
+        self._overrun = bool(length and self.numbered and self.last > length)
+        self.complete = length is not None and self._whole and not self._overrun
         self.coarse = self._coarse_films()
 
     @property
     def agreed_length(self) -> int | None:
         """The given length, unless the pages deny it or, having no numbers, cannot be placed."""
-        beyond = any((page.number_read or 0) > self.last for page in self.pages)
+        beyond = any((page.number_read or 0) > (self.length or 0) for page in self.pages)
         unplaced = sum(not page.number for page in self.pages)
         seen = len(self.by_number) + unplaced if self.numbered else unplaced
         fits = seen <= self.last and not beyond if self.numbered else seen == self.length
@@ -97,6 +98,8 @@ class Accounts:
                     f"Skipped: {ranges(skip.pages)}, {when}. Two leaves may have stuck together,"
                     " or the book was not held still."
                 )
+        if self._overrun:
+            yield f"The page numbers run to {self.last}, not {self.length}; check the length."
         if self.duplicates:
             yield f"More than once: {ranges(self.duplicates)}. The copies are combined."
         if self._clashes:
@@ -185,7 +188,9 @@ class Accounts:
         frames = defaultdict(list)
         for each in (each for page in self.shown for each in page.grid.observations if each.moment):
             frames[each.source].append(each)
-        amiss = not self._whole or any(page.reading.doubts for page in self.shown)
+        # With no numbers, a skipped leaf would go unnoticed.
+        counted_out = self._whole and (self.numbered or self.complete)
+        amiss = not counted_out or any(page.reading.doubts for page in self.shown)
         return {
             source: too_coarse(size)
             for source, each in frames.items()

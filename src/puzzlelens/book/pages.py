@@ -133,7 +133,8 @@ def _objection(page: BookPage, read: Sequence[int], length: int | None) -> str:
     if (number := page.number_read) is None:
         return f"Its page number was not read; {RETAKE_NUMBER}"
     reads = f"Its page number reads as {number}"
-    if length and number > length:
+    # Two numbers in a row are not both misread, so then it is the length that is wrong.
+    if length and number > length and not any(n > length and abs(n - number) == 1 for n in read):
         but = f"but the book has {counted(length, 'page')}"
         return f"{reads}, {but}; check the length, or {RETAKE_NUMBER}"
     other = next((each for each in read if each != number or not page.legible), number)
