@@ -26,7 +26,8 @@ def film_of(folder, pages, seed):
     """A film is made only if the folder does not hold it."""
     path = folder / f"book-{pages}-{seed}.mp4"
     if not path.with_suffix(".json").exists():
-        path.with_suffix(".json").write_text(json.dumps(puzzlelens.generate(path, pages, seed)))
+        truth = puzzlelens.generate(path, pages, seed, force=True)
+        path.with_suffix(".json").write_text(json.dumps(truth))
     return path, json.loads(path.with_suffix(".json").read_text())
 
 

@@ -26,7 +26,7 @@ from puzzlelens.stream.align import overlap
 from puzzlelens.stream.fuse import FusedGrid
 from puzzlelens.stream.grids import Size, is_sound
 from puzzlelens.stream.hold_reader import RetryRequest, observe
-from puzzlelens.stream.holds import INTERVAL
+from puzzlelens.stream.holds import FILM_INTERVAL
 from puzzlelens.stream.observation import Observation, moved_scan, observed
 from puzzlelens.vision import engine
 from puzzlelens.vision.engine import Scan
@@ -67,7 +67,8 @@ class Reader:
 
     def stretch(self, part: Part) -> bytes:
         """Every frame's own reading, since a page may be fused with frames of other stretches."""
-        return recorded(lambda: observe(part.samples(INTERVAL), self.scan, _FilmRetries(self)))
+        samples = part.samples(FILM_INTERVAL)
+        return recorded(lambda: observe(samples, self.scan, _FilmRetries(self)))
 
     def scan(self, page: Page, thorough: bool = False) -> list[Scan]:
         """A given size may mend a grid that falls short, but never cuts a whole one down to fit."""

@@ -49,8 +49,8 @@ def grouped(observations: Sequence[Observation]) -> list[list[Observation]]:
     for each in sorted(observations, key=rank, reverse=True):
         rows, starts = list(map("".join, each.reading.grid)), each.reading.shape[1] - RUN + 1
         likely = groups
-        # A clean, wide reading is sure to share runs with its group, which spares comparing it.
-        clean = starts > RUN // 2 and not each.reading.doubts and not each.reading.flaws
+        # A sound, wide reading is sure to share runs with its group, which spares comparing it.
+        clean = starts > RUN // 2 and is_sound(each.reading)
         if clean or len(groups) > FEW_GRIDS:
             runs = {row[at : at + RUN] for row in rows for at in range(max(1, starts))}
             votes = Counter(index for run in by_run.keys() & runs for index in by_run[run])

@@ -7,13 +7,14 @@ from statistics import median
 
 from puzzlelens.stream.frames import Frame
 
-INTERVAL = 0.12  # seconds between the frames that are measured
+INTERVAL = 0.12  # seconds that a camera's frame counts for
+FILM_INTERVAL = 0.19  # seconds between the frames of a film that are measured, at least
 MOST_CHANGE = 0.25  # share of the detail, within a hold
 CHANGE_NOISE = 0.06
 SHARPER = 1.1  # times, for a frame to become the one that the next are compared with
 LONGEST = 4.0  # seconds, after which a hold is read though it goes on
 STEADY = 0.45  # seconds: a shorter hold may be part of a turn
-BRIEF = 0.2  # seconds: a shorter one is read only if nothing better comes
+BRIEF = 0.23  # seconds: a shorter one is read only if nothing better comes
 SOFT = 0.8  # share of the last hold's sharpness, below which an unsteady one is a turn
 RESTLESS = 1.3  # seconds with no hold, after which the sharpest frames are read all the same
 MOST_KEPT = 8  # frames of one hold
@@ -83,16 +84,18 @@ class Segmenter:
         self.hold.stop += self._step
         self.hold.steady = self.hold.seconds >= STEADY
         ended, restless = self._unless_turn(self.hold), self._restless
-        wanted = restless and (not self._any_given or restless.seconds >= STEADY)
-        return restless if wanted else ended
+        wanted = restless and restless.seconds >= STEADY and self._is_sharp(restless)
+        return restless if wanted or not self._any_given else ended
+
+    def _is_sharp(self, hold: Hold) -> bool:
+        return max(hold.frames, key=hold.worth).sharpness >= SOFT * self._sharpness > 0
 
     def _unless_turn(self, hold: Hold) -> Hold | None:
         if not (best := max(hold.frames, key=hold.worth, default=None)):
             return None
         # The first hold may be the end of a longer one, where a film was cut into stretches.
         first = not (self._any_given or self._restless)
-        sharp = first or best.sharpness >= SOFT * self._sharpness > 0
-        if hold.steady or (hold.seconds >= BRIEF and sharp):
+        if hold.steady or (hold.seconds >= BRIEF and (first or self._is_sharp(hold))):
             self._sharpness = best.sharpness
         else:
             restless = self._restless = self._restless or Hold(hold.start, hold.stop)

@@ -28,7 +28,7 @@ FAINT = 0.25  # share of a word's darkest ink
 MOST_WORDS = 12
 CLEAR, SURE = 0.95, 0.9  # chances for each character, from the glyph network and the recogniser
 _DIGITS = np.array([[glyph in tuple(shapes) for shapes in DIGIT_SHAPES] for glyph in GLYPHS])
-_LETTERS = ~_DIGITS.any(axis=1) & [len(glyph) == 1 for glyph in GLYPHS]
+_LETTERS = np.array([len(glyph) == 1 for glyph in GLYPHS]) > _DIGITS.any(axis=1)
 _NUMBER = re.compile(r"(?i)(?:page|p)?[-–—~.·•(\[ ]*([1-9]\d{0,3})[-–—~.·•)\] ]*")
 
 
@@ -66,7 +66,7 @@ def _short_words(margin: Array, lowest: float) -> Iterator[tuple[Array, Array]]:
 
 
 def _number(ink: Array, mask: Array, network: GlyphNetwork) -> int | None:
-    inked, height, ink = mask.any(axis=0), len(mask), ink / np.float32(ink.max())
+    inked, height, ink = np.asarray(mask.any(axis=0)), len(mask), ink / np.float32(ink.max())
     spans = np.flatnonzero(np.diff(np.pad(inked, 1))).reshape(-1, 2)
     crops = [_crop(ink[:, max(0, start - 1) : stop + 1], height) for start, stop in spans]
     chances = network(np.array(crops)).glyph
