@@ -185,8 +185,12 @@ def test_a_book_is_filmed_within_the_page_at_the_cameras_best(remote, made, clip
         expect(stop).not_to_have_text(stop.text_content())
     press(page, "Stop filming")
     says(page, "FOX was found once in 2 pages")
-    assert page.evaluate("spied.tracks.map((track) => track.readyState)") == ["ended"]
+    press(page, "Add pages", "Film the book")  # one sheet leads to another
+    says(page, "1920 × 1080")
+    press(page, "Close")
+    page.wait_for_function("() => spied.tracks.every((track) => track.readyState === 'ended')")
     if page.viewport_size == DEVICES["phone"]["viewport"]:
+        press(page, "Add pages")
         assert choose(page, "Take a photo", **photos(made, 3)) == "environment"
         says(page, "FOX was found once in 3 pages")
 

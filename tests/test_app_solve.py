@@ -211,6 +211,7 @@ def test_on_a_short_screen_the_book_is_offered_and_a_bare_grid_asks_for_its_word
     expect(page.get_by_role("heading", name="Find the Fox")).to_be_in_viewport(ratio=1)
     upload(page, grid=LETTERS.partition(b"\n\n")[0])
     expect(button(page, "Give the words")).to_be_in_viewport(ratio=1)
+    expect(page.locator(".panel button")).to_have_text(["Give the words", "Find all words"])
     press(page, "Give the words")
     page.get_by_label("Words to find").fill("cow")
     press(page, "Find them")
@@ -246,6 +247,20 @@ def test_every_file_is_accounted_for_and_each_tab_has_its_own(page):
     page.reload()
     page.get_by_label("2 results, 1 with no puzzle").select_option(index=0)
     expect(page.locator(".notice")).to_contain_text("damaged")
+
+
+def test_the_files_that_arrived_are_shown_when_the_rest_are_stopped(page):
+    def link(route):
+        route.abort() if route.request.post_data_buffer == LETTERS else route.continue_()
+
+    press(page, "Gap Challenge")
+    says(page, "The answer is")
+    page.route("**/*offset=0", link)
+    with page.expect_response("**/puzzles"):
+        upload(page, first=SMALL_SUDOKU, second=LETTERS)
+    says(page, "Still to arrive (1 file): second")
+    press(page, "Stop sending")
+    says(page, "exactly one solution")
 
 
 def test_an_old_answer_never_lingers_over_a_new_puzzle(page):

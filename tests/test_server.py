@@ -41,7 +41,7 @@ def every_route(app):
     routes = [
         (m.upper(), re.sub("{.*?}", "0", path)) for path in described for m in described[path]
     ]
-    pages = ["/", "/book", "/page/main.js", "/nothing", "/api/openapi.json"]
+    pages = ["/", "/book", "/page/main.js", "/nothing", "/api/openapi.json", "/api/solve"]
     return [*routes, *(("GET", path) for path in pages)]
 
 
@@ -90,7 +90,8 @@ def test_a_file_gets_the_records_that_the_library_gives(local):
     picture = puzzlelens.example("sudoku")
     expected = [result.to_dict() for result in puzzlelens.solve(picture)]
     assert local.ask("POST", "/api/solve", picture).json() == expected
-    (record,) = local.ask("POST", "/api/solve?words=cats,dogs&name=pets.txt", GRID).json()
+    query = f"words=cats,dogs&name=pets.txt&key={local.key}"
+    (record,) = local.ask("POST", f"/api/solve?{query}", GRID).json()
     assert (record["source"], record["words"]) == ("pets.txt", ["CATS", "DOGS"])
 
 

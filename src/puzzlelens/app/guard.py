@@ -7,7 +7,6 @@ that is stored. The page keeps the key itself, where only its own port can read 
 import hashlib
 import secrets
 from dataclasses import dataclass
-from urllib.parse import parse_qsl, urlencode
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
@@ -17,7 +16,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from puzzlelens.app.addresses import is_loopback
 from puzzlelens.app.replies import Refusal
 
-STATELESS = ("/api/solve", "/api/openapi.json")
+STATELESS = (("POST", "/api/solve"), ("GET", "/api/openapi.json"))
 COOKIE_SECONDS = 30 * 24 * 3600  # a phone's browser may be closed while its camera is open
 NO_KEY = (
     "This app needs its key, which is new each time it starts."
@@ -46,8 +45,8 @@ class Guard:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
-        in_address = _same(_take_key(scope), self.key)
         asker = HTTPConnection(scope)
+        in_address = _same(asker.query_params.get("key", ""), self.key)
 
         async def send_with_headers(message: Message) -> None:
             if message["type"] == "http.response.start":
@@ -74,10 +73,11 @@ class Guard:
 
     def _refusal(self, asker: HTTPConnection, has_key: bool) -> Refusal | None:
         path, (name, value) = asker.scope["path"], self._cookie
+        stateless = (asker.scope["method"], path) in STATELESS
         has_key |= _same(asker.headers.get("authorization", ""), f"Bearer {self.key}")
-        if path in STATELESS or not path.startswith("/api/"):
+        if stateless or not path.startswith("/api/"):
             has_key |= _same(asker.cookies.get(name, ""), value)
-        if not (has_key or (self.local and path in STATELESS)):
+        if not (has_key or (self.local and stateless)):
             return Refusal(401, NO_KEY)
         host = asker.headers.get("host", "").lower()
         name = host[1:].partition("]")[0] if host.startswith("[") else host.partition(":")[0]
@@ -92,11 +92,3 @@ class Guard:
 
 def _same(offered: str, secret: str) -> bool:
     return secrets.compare_digest(ascii(offered), ascii(secret))
-
-
-def _take_key(scope: Scope) -> str:
-    """Take the key out of the address, so that no route or log sees it."""
-    query: str = scope["query_string"].decode("latin-1")
-    pairs = parse_qsl(query, keep_blank_values=True)
-    scope["query_string"] = urlencode([pair for pair in pairs if pair[0] != "key"]).encode()
-    return dict(pairs).get("key", "")

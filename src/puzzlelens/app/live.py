@@ -63,15 +63,15 @@ class PuzzleCamera:
 
 class BookCamera:
     def __init__(self, book: Book) -> None:
-        self._book, hunt, records = book, hunts.of(book), []
+        self._book, hunt, contents, records = book, hunts.of(book), book.read(), []
         with contextlib.suppress(puzzlelens.InputError):  # the Book page says what is wrong
-            records = hunt.ask(reports.letters_read)
+            records = hunt.ask(reports.letters_read) if contents.entries else []
         known = [puzzlelens.Result.from_dict(record) for record in records]
         self._watcher = puzzlelens.PageWatcher(model=disk.model(), known=known)
         hunt.update(PATIENCE)
         pages = hunt.answered[1].get("pages", {})
         self._states = {n: page["state"] for n, page in pages.items() if page["state"] != "missing"}
-        self._length = book.read().pages or 0
+        self._length = contents.pages or 0
 
     def look(self, frame: bytes, _: Asked) -> Json:
         spread = self._watcher.look(frame, wait=False)

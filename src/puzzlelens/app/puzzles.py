@@ -10,10 +10,13 @@ from pydantic import BaseModel
 
 import puzzlelens
 from puzzlelens.app import disk, inbox, reading, showing, solve
-from puzzlelens.app.replies import Json, Refusal, encoded, reply
+from puzzlelens.app.replies import Json, Refusal, reply
 
 MOST_FILES, MOST_BYTES, MOST_IDLE_SECONDS = 500, 2**30, 12 * 3600
 GONE = "The app was restarted, or left for a long time, so your last puzzle is gone. Add it again."
+MOST_HINTS = 450  # each comes with all the marks so far, so their cost grows as the square
+Lesson = Literal["hints", "explanation"]
+Drawn = dict[Literal["hints", "step", "check", "explain", "word", "rules"], Any]
 
 router = APIRouter(prefix="/puzzles", tags=["the Solve page"])
 
@@ -55,11 +58,6 @@ class Edits(BaseModel):
     all_words: bool | None = None
 
 
-class Drawing(BaseModel):
-    edits: Edits
-    marks: dict[Literal["hints", "step", "check", "explain", "word", "rules"], Any]
-
-
 @router.post("")
 async def read(request: Request, source: Source) -> Response:
     """Read a file, and list its puzzles."""
@@ -94,21 +92,32 @@ def picture(file: str, index: int) -> Response:
 @router.post("/{file}/{index}/answer")
 def answer(file: str, index: int, edits: Edits) -> Response:
     """The record after these edits, with the marks that show it."""
-    return reply(showing.answer(_edited(file, index, edits)))
+    result = _edited(file, index, edits)
+    marks = {
+        "answerMarks": result.marks(explain=result.kind == "gap"),
+        "checkMarks": result.marks(hints=0, check=True),
+        "ruleMarks": result.marks(rules=True) if result.entries else [],
+    }
+    return reply(showing.pictured(result) | marks | {"check": result.check()})
 
 
 @router.post("/{file}/{index}/steps")
-def steps(file: str, index: int, edits: Edits, of: showing.Lesson, word: str = "") -> Response:
-    """Every hint or step with its marks, so that stepping needs no request."""
-    return reply(showing.steps(_edited(file, index, edits, word), of))
+def steps(file: str, index: int, edits: Edits, of: Lesson, word: str = "") -> Response:
+    """Every hint or step, so that stepping needs no request. They share one list of marks."""
+    result, hinted, told = _edited(file, index, edits, word), of == "hints", []
+    places: dict[str, tuple[int, puzzlelens.Mark]] = {}
+    for count, note in enumerate(result.notes(of)[: MOST_HINTS if hinted else None], 1):
+        marks = result.marks(hints=count, check=True) if hinted else result.marks(step=count)
+        own = [places.setdefault(str(mark), (len(places), mark))[0] for mark in marks]
+        told.append({"parts": note["parts"], "number": note["number"], "marks": own})
+    return reply({"steps": told, "marks": [m for _, m in places.values()], "grade": result.grade})
 
 
 @router.post("/{file}/{index}/overlay")
-def overlay(file: str, index: int, drawing: Drawing, word: str = "") -> Response:
+def overlay(file: str, index: int, edits: Edits, marks: Drawn, word: str = "") -> Response:
     """The whole picture with these marks, as a PNG."""
-    options: Json = {str(name): value for name, value in drawing.marks.items()}
-    drawn = _edited(file, index, drawing.edits, word).overlay(**options)
-    return Response(encoded(drawn, "PNG"), media_type="image/png")
+    drawn = _edited(file, index, edits, word).overlay(**cast("Json", marks))
+    return Response(showing.encoded(drawn, "PNG"), media_type="image/png")
 
 
 def _hold(file: str, held: _Held) -> Response:

@@ -1,13 +1,10 @@
 """What the routes share: answers and refusals as JSON, and reading a body within a limit."""
 
 import asyncio
-import base64
-import io
 import json
 from collections.abc import AsyncIterator
 from typing import Any
 
-from PIL import Image
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import Response
 
@@ -33,16 +30,6 @@ TAKES_BYTES = {"requestBody": {"required": True, "content": BYTES}}  # for OpenA
 def reply(content: object, status: int = 200) -> Response:
     """In ASCII, since a file's name may not be valid Unicode."""
     return Response(json.dumps(content, separators=(",", ":")), status, None, "application/json")
-
-
-def encoded(picture: Image.Image, form: str) -> bytes:
-    data = io.BytesIO()
-    picture.save(data, form, quality=85)
-    return data.getvalue()
-
-
-def data_url(picture: Image.Image, form: str = "PNG") -> str:
-    return f"data:image/{form.lower()};base64,{base64.b64encode(encoded(picture, form)).decode()}"
 
 
 class Refusal(Exception):

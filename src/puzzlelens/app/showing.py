@@ -1,13 +1,24 @@
-"""A result as the page takes it: pictures, sentences, and marks that it draws as SVG."""
+"""A result's pictures, as the page takes them."""
 
-from typing import Literal
+import base64
+import io
+
+from PIL import Image
 
 import puzzlelens
-from puzzlelens.app.replies import Json, data_url
+from puzzlelens.app.replies import Json
 
-Lesson = Literal["hints", "explanation"]
 SIDE = 2400  # pixels
-MOST_HINTS = 450  # each comes with all the marks so far, so their cost grows as the square
+
+
+def encoded(picture: Image.Image, form: str) -> bytes:
+    data = io.BytesIO()
+    picture.save(data, form, quality=85)
+    return data.getvalue()
+
+
+def data_url(picture: Image.Image, form: str = "PNG") -> str:
+    return f"data:image/{form.lower()};base64,{base64.b64encode(encoded(picture, form)).decode()}"
 
 
 def picture(result: puzzlelens.Result) -> Json:
@@ -20,23 +31,3 @@ def pictured(result: puzzlelens.Result) -> Json:
     """The record, and a picture of each symbol that it names."""
     symbols = {name: data_url(each) for name, each in result.symbols().items()}
     return {"record": result.to_dict(), "symbols": symbols}
-
-
-def answer(result: puzzlelens.Result) -> Json:
-    return pictured(result) | {
-        "check": result.check(),
-        "answerMarks": result.marks(explain=result.kind == "gap"),
-        "checkMarks": result.marks(hints=0, check=True),
-        "ruleMarks": result.marks(rules=True) if result.entries else [],
-    }
-
-
-def steps(result: puzzlelens.Result, lesson: Lesson) -> Json:
-    """Steps share most of their marks, so each has only their places in one list."""
-    hinted, told = lesson == "hints", []
-    places: dict[str, tuple[int, puzzlelens.Mark]] = {}
-    for count, note in enumerate(result.notes(lesson)[: MOST_HINTS if hinted else None], 1):
-        marks = result.marks(hints=count, check=True) if hinted else result.marks(step=count)
-        own = [places.setdefault(str(mark), (len(places), mark))[0] for mark in marks]
-        told.append({"parts": note["parts"], "number": note["number"], "marks": own})
-    return {"steps": told, "marks": [mark for _, mark in places.values()], "grade": result.grade}

@@ -53,6 +53,7 @@ class Options(BaseModel, extra="forbid"):
     size: str = Field("", description="Look for this size only, as in 32x20.")
     language: str | None = Field(None, description="The code of a word search's alphabet.")
     name: str = Field("", description="The `source` of the records.")
+    key: str = Field("", description="The key in the app's link, where it is needed.")
 
 
 @router.post("/solve", openapi_extra=TAKES_BYTES, response_model=list[dict[str, Any]])

@@ -11,7 +11,7 @@ import puzzlelens
 from puzzlelens import InputError
 from puzzlelens.app import disk, showing, worker
 from puzzlelens.app.book.store import Book, Contents, Correction
-from puzzlelens.app.replies import Json, data_url
+from puzzlelens.app.replies import Json
 
 FEW_BYTES = 12 * 2**20  # of new files, which are read sooner than more workers could start
 SHOWN = 1400  # pixels
@@ -115,7 +115,7 @@ def _subject(report: puzzlelens.HuntReport) -> str:
 def photo(question: Question, source: str, page: int, time: float | None) -> str:
     picture = _report(question).photo(source, page, time)
     picture.thumbnail((SHOWN, SHOWN))
-    return data_url(picture, "JPEG")
+    return showing.data_url(picture, "JPEG")
 
 
 def pictures(question: Question) -> list[Json]:
@@ -133,7 +133,7 @@ def pictures(question: Question) -> list[Json]:
 
 def doubts(question: Question, page: int) -> Json:
     every = _report(question).doubts(page)
-    letters = [[*cell, read, data_url(crop)] for cell, read, crop in every[:MOST_DOUBTS]]
+    letters = [[*cell, read, showing.data_url(crop)] for cell, read, crop in every[:MOST_DOUBTS]]
     return {"letters": letters, "more": len(every) - len(letters)}
 
 
@@ -151,4 +151,4 @@ def html(question: Question) -> str:
 
 def letters_read(question: Question) -> list[Json]:
     """Each page's record, by which the Live page knows the pages that it need not keep."""
-    return [dict(page.to_dict()) for page in _report(question).pages] if question.files else []
+    return [dict(page.to_dict()) for page in _report(question).pages]

@@ -121,7 +121,7 @@ function wordList(puzzle, record, marks = []) {
     return button(word + note, () => change({ word: chosen ? "" : word, hints: chosen ? 0 : 1 }), props);
   };
   const more = words.length > MOST_CHIPS && h("p.quiet", `${words.length - MOST_CHIPS} more are in the JSON.`);
-  const editing = button("Words and options", () => editWords(puzzle, record), { icon: "type" });
+  const editing = record.status !== "read" && button("Words and options", () => editWords(puzzle, record), { icon: "type" });
   return [h("div.chips", { role: "group", "aria-label": "Words" }, words.slice(0, MOST_CHIPS).map(chip)), more, editing];
 }
 

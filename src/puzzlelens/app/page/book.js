@@ -6,7 +6,7 @@ import { isPhone, pick, shoot } from "./files.js";
 import { pageSheet, pagesCard } from "./pages.js";
 import { choice, confirmFirst, field, form, openForm, openSheet } from "./sheets.js";
 import { addFiles, alter, findBook, newBook, open, watch } from "./shelf.js";
-import { bar, button, celebrate, counted, go, lines, link, notice, query, save, told, working } from "./ui.js";
+import { bar, button, celebrate, counted, fox, go, lines, link, notice, query, save, told, working } from "./ui.js";
 import { giveUp, queued, sending } from "./uploads.js";
 
 /** @type {Record<string, string>} */
@@ -19,7 +19,6 @@ const ASKS = {
   cell: "Show me exactly where",
 };
 let finding = Promise.resolve();
-const fox = () => h("img.mascot", { src: "/page/fox.svg", alt: "" });
 
 /** @type {(book: Book, values: Loose) => Promise<void>} */
 function saveSettings({ settings }, values) {
@@ -65,17 +64,16 @@ function menu(book) {
   ]);
 }
 
-/** @param {boolean} first there is nothing in the book yet */
-function ways(first) {
+function ways() {
   const phone = isPhone();
-  const film = button("Film the book", () => shoot("Film", addFiles), { icon: "film", class: first && phone && "primary" });
-  const files = button("Add files", () => pick(), { icon: "picture", class: first && !phone && "primary" });
+  const film = choice("Film the book", () => shoot("Film", addFiles), { icon: "film", class: phone && "primary" });
+  const files = choice("Add files", () => pick(), { icon: "picture", class: !phone && "primary" });
   return h(
     "div.ways",
     phone ? [film, files] : [files, film],
-    button("Take a photo", () => shoot("Photo", addFiles), { icon: "camera" }),
-    button("Add a folder", () => pick({ folder: true }), { icon: "folder" }),
-    button("Read it live", () => go(`/live?mode=book&book=${open.id}`), { icon: "live" }),
+    choice("Take a photo", () => shoot("Photo", addFiles), { icon: "camera" }),
+    choice("Add a folder", () => pick({ folder: true }), { icon: "folder" }),
+    choice("Read it live", () => go(`/live?mode=book&book=${open.id}`), { icon: "live" }),
   );
 }
 
@@ -109,7 +107,7 @@ function welcome(book) {
     fox(),
     h("h2.large", "Find the one hidden word"),
     h("p.quiet", "Film yourself leafing through the book, or add photos, a zip or a PDF."),
-    ways(true),
+    ways(),
     button([about, h("u", "Change")], () => editSettings(book), { class: "plain" }),
     lines(book.passedOver.map((name) => `${name}: a system file, passed over`)),
   );
@@ -137,27 +135,26 @@ function contents(book) {
     count ? found && !arriving && findings(book, found) : !arriving && progress === null && welcome(book),
   );
   if (!count) return h("div.page.stack", state, otherBooks());
-  const adding = h("section.card.stack", h("h2", "Add pages or retakes"), ways(false));
   const pages = book.files.length > 0 && pagesCard(arriving ? { ...book, found: undefined } : book);
-  return h("div.page.columns", state, h("div.stack", pages, adding, otherBooks()), pageSheet(book));
+  return h("div.page.columns", state, h("div.stack", pages, otherBooks()), pageSheet(book));
 }
 
-/** @type {Route} */
-export const bookScreen = {
-  enter() {
-    if (query().get("book") !== open.id) outdate("books");
-    finding = findBook();
-    watch(true);
-  },
-  leave: () => watch(false),
-  take: (files) => finding.then(() => addFiles(files)),
-  view() {
-    const { book, error } = open;
-    const begin = button("Begin a new book", () => newBook(), { class: "primary" });
-    const failed = error && [notice(error, "bad"), begin, !error.includes("deleted") && button("Delete book", () => askToDelete())];
-    return [
-      bar("Book", book && button("More", () => menu(book), { icon: "more", round: true })),
-      book ? contents(book) : h("div.page.stack", failed ? [failed, otherBooks()] : working("Opening…")),
-    ];
-  },
-};
+export function enter() {
+  if (query().get("book") !== open.id) outdate("books");
+  finding = findBook();
+  watch(true);
+}
+export const leave = () => watch(false);
+/** @param {Picked[]} files */
+export const take = (files) => finding.then(() => addFiles(files));
+
+export function view() {
+  const { book, error } = open;
+  const begin = button("Begin a new book", () => newBook(), { class: "primary" });
+  const failed = error && [notice(error, "bad"), begin, !error.includes("deleted") && button("Delete book", () => askToDelete())];
+  const add = !!book?.count && button("Add pages", () => openSheet("Add pages or retakes", ways), { icon: "add", class: "small" });
+  return [
+    bar("Book", add, book && button("More", () => menu(book), { icon: "more", round: true })),
+    book ? contents(book) : h("div.page.stack", failed ? [failed, otherBooks()] : working("Opening…")),
+  ];
+}

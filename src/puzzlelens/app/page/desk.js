@@ -2,7 +2,7 @@
 import { ask, fetched, insist, recall, remember } from "./api.js";
 import { redraw } from "./dom.js";
 import { button, go, over, toast } from "./ui.js";
-import { arrivals, giveUp, queued, send } from "./uploads.js";
+import { giveUp, listeners, queued, send } from "./uploads.js";
 
 const MOST_UNDONE = 50;
 /** @typedef {{puzzles: Puzzle[], chosen: number}} Moment */
@@ -102,8 +102,8 @@ async function readAll() {
 
 /** What is newer takes the place of what is still being read. @param {Loose[]} unread */
 function begin(unread) {
-  if (queued("photos").length) giveUp("photos", queued("photos"));
   Object.assign(desk, { unread, read: [] });
+  if (queued("photos").length) giveUp("photos", queued("photos"));
   readAll();
 }
 
@@ -143,9 +143,9 @@ export async function readAgain(asked) {
   lay(others, at, fits ? [] : stale);
 }
 
-arrivals.addEventListener("arrival", (/** @type {Loose} */ { detail }) => {
-  if (detail.box !== "photos") return;
-  desk.unread = [...desk.unread, { name: detail.name, upload: detail.id }];
+listeners.push(({ box, name, id }, arrived) => {
+  if (box !== "photos") return;
+  if (arrived) desk.unread = [...desk.unread, { name, upload: id }];
   readAll();
 });
 if (desk.unread.length) readAll();

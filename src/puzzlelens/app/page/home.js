@@ -3,7 +3,7 @@ import { current, takeExample, takeFiles, takeText } from "./desk.js";
 import { h } from "./dom.js";
 import { isPhone, pick, shoot } from "./files.js";
 import { field, openForm } from "./sheets.js";
-import { bar, button, icon, KINDS, link, spoilerSwitch } from "./ui.js";
+import { bar, button, fox, icon, KINDS, link, spoilerSwitch } from "./ui.js";
 
 /** Nine cells that stand for each kind; a * marks the answer. @type {Record<string, string>} */
 const SKETCHES = {
@@ -49,19 +49,16 @@ function offer(path, style, picture, title, text) {
   return link(path, { class: `card offer ${style}` }, picture, words, icon("next"));
 }
 
-/** @type {Route} */
-export const homeScreen = {
-  view() {
-    const [open, fox] = [current(), h("img", { src: "/page/fox.svg", alt: "" })];
-    return [
-      bar(["puzzle", h("em", "lens")], spoilerSwitch()),
-      h(
-        "div.page.stack",
-        open?.kind && offer("/puzzle", "", sketch(open.kind in SKETCHES ? open.kind : "sudoku"), "Back to your puzzle", open.source),
-        puzzleCard(),
-        offer("/book", "fox", fox, "Find the Fox", "Film the whole book, and get one hint at a time."),
-        h("p.quiet.centred", "Everything is read on your own computer. No picture goes anywhere else."),
-      ),
-    ];
-  },
-};
+export function view() {
+  const open = current();
+  return [
+    bar(["puzzle", h("em", "lens")], spoilerSwitch()),
+    h(
+      "div.page.stack",
+      open?.kind && offer("/puzzle", "", sketch(open.kind in SKETCHES ? open.kind : "sudoku"), "Back to your puzzle", open.source),
+      puzzleCard(),
+      offer("/book", "fox", fox(), "Find the Fox", "Film the whole book, and get one hint at a time."),
+      h("p.quiet.centred", "Everything is read on your own computer. No picture goes anywhere else."),
+    ),
+  ];
+}

@@ -163,13 +163,10 @@ document.addEventListener("visibilitychange", () => {
 });
 addEventListener("click", () => setTimeout(() => mode() === BOOK && wakeSpeaker()));
 
-/** @type {Route} */
-export const liveScreen = {
-  enter() {
-    stop();
-    if (mode() === BOOK) findBook();
-    if (mode() === PUZZLE || query().has("book")) queueMicrotask(() => start());
-  },
-  leave: stop,
-  view: () => [bar("Live", mode() === PUZZLE && spoilerSwitch()), h("div.work", stage(), h("section.panel", panel()))],
-};
+export function enter() {
+  stop();
+  if (mode() === BOOK) findBook();
+  if (mode() === PUZZLE || query().has("book")) queueMicrotask(() => start());
+}
+export const leave = stop;
+export const view = () => [bar("Live", mode() === PUZZLE && spoilerSwitch()), h("div.work", stage(), h("section.panel", panel()))];

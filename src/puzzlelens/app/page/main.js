@@ -1,24 +1,24 @@
 // The tab bar, and which screen is on show.
 import { connection } from "./api.js";
-import { bookScreen } from "./book.js";
+import * as book from "./book.js";
 import { desk, takeFiles, takeText } from "./desk.js";
 import { h, redraw, render } from "./dom.js";
 import { listenForFiles } from "./files.js";
-import { homeScreen } from "./home.js";
-import { liveScreen } from "./live.js";
-import { practiceScreen } from "./practice.js";
-import { puzzleScreen } from "./puzzle.js";
+import * as home from "./home.js";
+import * as live from "./live.js";
+import * as practice from "./practice.js";
+import * as puzzle from "./puzzle.js";
 import { closeSheet } from "./sheets.js";
-import { confetti, icon, link, over } from "./ui.js";
+import { confetti, fox, icon, link, over } from "./ui.js";
 
-/** @type {Record<string, Route>} */
-const ROUTES = { "/puzzle": puzzleScreen, "/book": bookScreen, "/live": liveScreen, "/practice": practiceScreen };
+/** Each screen is a module. @type {Record<string, Route>} */
+const ROUTES = { "/": home, "/puzzle": puzzle, "/book": book, "/live": live, "/practice": practice };
 const TABS = { Solve: "/", Book: "/book", Live: "/live", Practice: "/practice" };
 /** @type {Route | undefined} */
 let screen;
 
 function arrive() {
-  const [last, next] = [screen, ROUTES[location.pathname] ?? homeScreen];
+  const [last, next] = [screen, ROUTES[location.pathname]];
   screen = next;
   closeSheet();
   if (last !== next) last?.leave?.();
@@ -35,7 +35,7 @@ function tab([name, path]) {
 }
 
 const view = () => [
-  h("nav", { "aria-label": "Screens" }, h("img", { src: "/page/fox.svg", alt: "" }), Object.entries(TABS).map(tab)),
+  h("nav", { "aria-label": "Screens" }, fox(), Object.entries(TABS).map(tab)),
   h(
     "main",
     { key: location.pathname },

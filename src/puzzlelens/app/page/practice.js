@@ -115,19 +115,17 @@ function play() {
 
 document.addEventListener("visibilitychange", abandon);
 
-/** @type {Route} */
-export const practiceScreen = {
-  enter() {
-    next ??= deal();
-    outdate("practice/history");
-  },
-  leave: abandon,
-  view() {
-    const history = /** @type {Progress | undefined} */ (fetched("practice/history").value);
-    const title = ["Practice", score.played > 0 && h("small", `Score: ${score.right} of ${score.played}`)];
-    return [
-      bar(title, button(`${settings.size} × ${settings.size} · ${settings.level}`, chooseLevel, { class: "small" })),
-      h("div.page.columns", tiles(), h("div.stack", h("div.stack", play()), history?.count ? progress(history) : null)),
-    ];
-  },
-};
+export function enter() {
+  next ??= deal();
+  outdate("practice/history");
+}
+export const leave = abandon;
+
+export function view() {
+  const history = /** @type {Progress | undefined} */ (fetched("practice/history").value);
+  const title = ["Practice", score.played > 0 && h("small", `Score: ${score.right} of ${score.played}`)];
+  return [
+    bar(title, button(`${settings.size} × ${settings.size} · ${settings.level}`, chooseLevel, { class: "small" })),
+    h("div.page.columns", tiles(), h("div.stack", h("div.stack", play()), history?.count ? progress(history) : null)),
+  ];
+}

@@ -51,14 +51,14 @@ function menu() {
 /** A button for each thing that might give a better answer. @type {(puzzle: Puzzle, record: Solved) => Child} */
 function remedies(puzzle, record) {
   const wants = (/** @type {string[]} */ ...names) => names.some((name) => record.remedies.includes(name));
-  const { doubtful } = record;
+  const { doubtful, words } = record;
   return h(
     "div.row.wrap",
     doubtful.length > 0 &&
       button(`Check ${counted(doubtful.length, "doubtful cell")}`, () => chooseCell(doubtful[0]), { class: "primary" }),
     record.status === "read" && button("Give the words", () => editWords(puzzle, record), { class: "primary" }),
     record.rules && record.status !== "solved" && checkRules(record),
-    wants("bend") && button("Let words bend", () => edit({ bend: true })),
+    wants("bend") && !!words?.length && button("Let words bend", () => edit({ bend: true })),
     wants("all_words") && button("Find all words", () => edit({ all_words: true })),
     wants("language") && button("Choose the language", () => editWords(puzzle, record)),
     wants("kind", "size") && button("Wrong kind or size?", wrongKind),
@@ -110,27 +110,21 @@ function work(puzzle) {
   return layout(drawn, [first, body, lines(record.corrections.map(corrected)), ruled && checkRules(record)], foot, stale);
 }
 
-/** @type {Route} */
-export const puzzleScreen = {
-  view() {
-    const puzzle = current();
-    if (isReading() || !puzzle) {
-      const state = desk.unread.length ? working("Reading…") : !isReading() && another();
-      return [bar("Solve"), h("div.page.stack", sending("photos"), state)];
-    }
-    const { kind, shape } = puzzle;
-    const about = h("small", kind && `${shape.length} × ${shape[0]} · `, sourceOf(puzzle));
-    return [
-      h(
-        "header.bar",
-        button("New puzzle", () => go("/"), { icon: "back", round: true }),
-        h("h1", { tabindex: -1 }, kind ? (KINDS[kind] ?? kind) : "No puzzle", about),
-        spoilerSwitch(),
-        button("Undo", undo, { icon: "undo", round: true, disabled: !desk.past.length }),
-        button("More", menu, { icon: "more", round: true, disabled: !kind }),
-      ),
-      sending("photos"),
-      work(puzzle),
-    ];
-  },
-};
+export function view() {
+  const puzzle = current();
+  if (isReading() || !puzzle) {
+    const state = desk.unread.length ? working("Reading…") : !isReading() && another();
+    return [bar("Solve"), h("div.page.stack", sending("photos"), state)];
+  }
+  const { kind, shape } = puzzle;
+  const about = h("small", kind && `${shape.length} × ${shape[0]} · `, sourceOf(puzzle));
+  const header = h(
+    "header.bar",
+    button("New puzzle", () => go("/"), { icon: "back", round: true }),
+    h("h1", { tabindex: -1 }, kind ? (KINDS[kind] ?? kind) : "No puzzle", about),
+    spoilerSwitch(),
+    button("Undo", undo, { icon: "undo", round: true, disabled: !desk.past.length }),
+    button("More", menu, { icon: "more", round: true, disabled: !kind }),
+  );
+  return [header, sending("photos"), work(puzzle)];
+}

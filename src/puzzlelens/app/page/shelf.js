@@ -2,7 +2,7 @@
 import { ask, insist, outdate, recall, remember } from "./api.js";
 import { h, redraw } from "./dom.js";
 import { button, go, query } from "./ui.js";
-import { arrivals, giveUp, queued, send } from "./uploads.js";
+import { giveUp, listeners, queued, send } from "./uploads.js";
 
 const [BUSY_MS, IDLE_MS] = [500, 3000]; // between looks at the book, which another tab may change
 /** @type {Record<string, string>} */
@@ -69,8 +69,8 @@ export function addFiles(files, replaces = "") {
 }
 
 // What was said of the book before a file arrived no longer holds.
-arrivals.addEventListener("arrival", (/** @type {Loose} */ { detail }) => {
-  if (detail.box !== open.id) return;
+listeners.push(({ box }, arrived) => {
+  if (box !== open.id || !arrived) return;
   if (open.book) Object.assign(open.book, { found: undefined, progress: open.book.progress ?? 0 });
   look();
 });

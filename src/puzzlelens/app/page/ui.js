@@ -40,6 +40,8 @@ export const action = (act) => async (event) => {
 export const icon = (name, style = "icon") =>
   h(`svg.${style}`, { viewBox: "0 0 24 24", "aria-hidden": true }, h("use", { href: `/page/icons.svg#${name}` }));
 
+export const fox = () => h("img.mascot", { src: "/page/fox.svg", alt: "" });
+
 /** A `round` one shows only its icon. @type {(label: Child, act: (event: Loose) => unknown, props?: Loose) => VNode} */
 export function button(label, act, { icon: name, round, ...props } = {}) {
   const named = round && { "aria-label": label, title: label, class: "round" };

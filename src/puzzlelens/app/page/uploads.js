@@ -6,8 +6,8 @@ import { button, counted, notice, working } from "./ui.js";
 
 const PIECE_BYTES = 2 ** 20;
 const PATIENCE_MS = 45_000; // for one request; what it sent by then is kept
-/** It tells of each file that has arrived. */
-export const arrivals = new EventTarget();
+/** Each is told of every file that leaves the queue. @type {((item: Upload, arrived: boolean) => void)[]} */
+export const listeners = [];
 /** @type {Upload[]} */
 let queue = [];
 /** Of the files sent since the queue was last empty. @type {Upload[]} */
@@ -47,6 +47,7 @@ function drop(item, refusal) {
   queue = queue.filter((other) => other !== item);
   stored((store) => store.delete(item.id));
   if (refusal) refused.push({ box: item.box, text: `${item.name}: ${refusal}` });
+  for (const listener of listeners) listener(item, arrived.includes(item));
 }
 
 /** @param {string} box @param {Upload[]} items */
@@ -65,9 +66,8 @@ async function step(item) {
     Object.assign(received, answer.received);
     for (const each of items) if (answer.refused[each.id]) drop(each, answer.refused[each.id]);
   } else if (received[item.id] >= item.size) {
-    drop(item);
     arrived.push(item);
-    arrivals.dispatchEvent(new CustomEvent("arrival", { detail: item }));
+    drop(item);
   } else {
     const offset = received[item.id];
     const piece = item.file.slice(offset, offset + PIECE_BYTES);
