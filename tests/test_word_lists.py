@@ -28,6 +28,7 @@ ROWS = [
 ]
 GRID = replace(reading(" ".join(ROWS)), from_picture=True)
 DEJAVU = next(Path("/usr/share/fonts").rglob("DejaVuSans.ttf"), None)
+BLUE = (0, 90, 200, 0, 0, 0)
 LIST = ["Dumbo", "Bambi", "Pluto"]
 WORDS = ["DUMBO", "BAMBI", "PLUTO"]
 
@@ -127,9 +128,8 @@ def test_a_lone_button_is_no_list_though_the_grid_spells_it():
 
 
 def test_a_heading_an_instruction_a_button_and_a_key_are_no_part_of_the_list():
-    white, blue = {"paper": (255, 255, 255)}, {"paper": (0, 90, 200)}
-    lines = column(["Heroes", *LIST], **white) + column(["Find the", "hidden", "words"], 150)
-    lines += [line("Shuffle", 4, **blue), line("Dumbo E (2, 2), Bambi E (3, 1), Sso", 6, **white)]
+    lines = column(["Heroes", *LIST]) + column(["Find the", "hidden", "words"], 150)
+    lines += [line("Shuffle", 4, colours=BLUE), line("Dumbo E (2, 2), Bambi E (3, 1), Sso", 6)]
     assert answered(lines) == (WORDS, [])
 
 

@@ -62,7 +62,8 @@ class Lettering:
         quick: Recogniser = ocr.latin
         careful: Recogniser = partial(ocr.latin, squeeze=1)
         if (language := finder.speller.language) and language.script != "LATIN":
-            quick = careful = partial(glyphs.spans, language=language, models=models)
+            own = partial(glyphs.spans, language=language, models=models)
+            quick, careful = partial(own, faint=False), partial(own, faint=True)
         # A list whose words all bend is read too, so that the answer can say so.
         for each in [finder] if search.bend else [finder, Finder(reading, bend=True)]:
             for side in self._sides:
@@ -83,7 +84,7 @@ class Lettering:
         for line in dict.fromkeys(entry.line for entry in doubtful if not entry.line.cut):
             at = lines.index(line)
             lines[at : at + 1] = _second_look(side, line, careful, entries)
-        unread, more = 0, True
+        lost, more = [], True
         while more:
             found, more = printed.chosen(entries(lines), lines, self._is_list), False
             rows = [entry.box.middle for entry in found.entries]
@@ -93,9 +94,9 @@ class Lettering:
                     line = side.line_at(gap, careful)
                     if any(entry.sound or entry.clear for entry in entries([line])):
                         lines, more = [*lines, line], True
-                    else:
-                        unread += min(rows) <= gap.middle <= max(rows)
-        unread += sum(found.is_blotted(line) for line in lines if not entries([line]))
+                    elif min(rows) <= gap.middle <= max(rows):
+                        lost.append(line)
+        unread = found.unread([*lost, *(line for line in lines if not entries([line]))])
         warnings = [f"{counted(unread, 'word')} of the list could not be read"] if unread else []
         if found.passed_over:
             texts = some([f'"{entry.word.text}"' for entry in found.passed_over])

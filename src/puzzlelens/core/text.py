@@ -36,7 +36,7 @@ class Line:
     spans: Sequence[Span]  # by their left ends
     cut: bool = False  # by the edge of the picture
     cut_short: bool = False  # at an end, so that whole letters may be lost
-    paper: tuple[float, ...] = ()  # the colour behind it
+    colours: tuple[float, ...] = (0,) * 6  # RGB of its paper, then the tint of its ink
 
     @cached_property
     def characters(self) -> list[Span]:

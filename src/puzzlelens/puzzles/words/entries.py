@@ -27,6 +27,7 @@ PROOF = 6  # log odds against chance
 LEAST_INK = 2e-4  # odds of a corrected reading, against the likeliest
 LEAST_NO_INK = 0.03  # chance that a stretch read as a letter holds none
 LIKELY_INK = 0.1  # odds against the likeliest reading
+CLOSE = 1.5  # log odds, within which a second reading is a rival
 BEAM = 12  # readings of an entry that are followed at once
 WIDE_GAP = 1.5  # line heights between letters, which part two entries
 _PHRASE = re.compile(r"[^\W_]+(?:(?:['’.&-]|\.? +| & )[^\W_]+)*")
@@ -70,7 +71,7 @@ class Entry:
     def length(self) -> int:
         return len(letters_of(self.word.text))
 
-    @property
+    @cached_property
     def capitals(self) -> bool:
         return sum(map(str.isupper, self.printed)) > sum(map(str.islower, self.printed))
 
@@ -79,14 +80,21 @@ class Entry:
         return [p for span in self.characters for c, p in span.chances.items() if c.isalnum()]
 
     @property
+    def weakest(self) -> float:
+        return min(self._chances, default=1)
+
+    @property
     def clear(self) -> bool:
-        return not self.line.cut and min(self._chances) > CLEAR
+        return not self.line.cut and self.weakest > CLEAR
+
+    @property
+    def legible(self) -> bool:
+        return fmean(self._chances) > LEGIBLE
 
     @cached_property
     def sound(self) -> bool:
         """It is in the grid, and is no scrap or picture that happens to be."""
-        legible = fmean(self._chances) > LEGIBLE and self.length >= SHORTEST
-        return self.found and (legible or self.log_odds > PROOF)
+        return self.found and ((self.legible and self.length >= SHORTEST) or self.log_odds > PROOF)
 
     @property
     def evidence(self) -> float:
@@ -125,7 +133,7 @@ class Entries:
         """It is in the grid as it was read, and no thin letter can be missing at either end."""
         key, thin = bare(entry.word.text), "" if entry.capitals and entry.clear else "IL"
         longer = (each for letter in thin for each in (letter + key, key + letter))
-        as_read = entry.found and bare(entry.word.misread) in ("", key)
+        as_read = entry.found and bare(entry.word.misread) in ("", key) and not entry.word.rival
         return as_read and not any(each in self._grid for each in longer)
 
     def weight(self, line: Line) -> float:
@@ -160,7 +168,7 @@ class Entries:
             parts, tokens = [*parts, part], [each for each in tokens if each[0] > part.stop]
         found = [part.length for part in parts if part.found and part.length >= SHORTEST]
         if len(found) > 1 and 2 * sum(found) > whole.length:
-            return [part for part in parts if part.length >= SHORTEST]
+            return parts
         return [whole]
 
     def _with_aside(self, entry: Entry) -> Entry:
@@ -168,34 +176,40 @@ class Entries:
         line = entry.line
         if aside := re.compile(r" ?\((\w[\w ]+)\)").match(line.text, entry.stop):
             whole = self._weighed(line, entry.start, aside.end(1))
-            tries = (whole, entry, self._weighed(line, *aside.span(1)))
+            inner = replace(self._weighed(line, *aside.span(1)), start=entry.start)
+            tries = (whole, entry, inner)
             return next((each for each in tries if each.found and each.length > 2), entry)
         return entry
 
     def _weigh(self, line: Line, start: int, stop: int) -> Entry:
-        """As it was read, or as the ink may also be read if the grid makes that the likelier."""
+        """The reading that ink and grid together make the likeliest; as read, if none fits."""
         text = _tidied(line.text[start:stop])
         entry, finder = Entry(line, start, stop, Word(text)), self._finder
         # A part of a word is in the grid as surely as the whole.
         if not finder or (line.cut_short and (start == 0 or stop == len(line.text))):
             return entry
-        if line.cut and finder.bend:  # bent paths spell too much to vouch for halves of letters
+        # Half a letter may be anything, and bent paths spell too much to vouch for it.
+        if line.cut and (finder.bend or entry.weakest < CLEAR):
             return entry
-        tries = []
-        if (log_odds := _log_odds(finder, text)) is not None:
-            tries.append(replace(entry, ink=1, log_odds=log_odds))
-        # A word that misses by a look-alike may be right, and the grid misread.
-        contested = not tries and look_alike_slip(finder, text)
-        least = LIKELY_INK if tries else LIKELY_INK**3 if contested else LEAST_INK
-        # Half a letter may be anything, so a word that is cut off is not corrected.
-        for ink, other in self._readings(entry, least, finder.bend) if not line.cut else ():
+        readings = {finder.speller.capitals(text): (1.0, text)}
+        for ink, other in self._readings(entry, finder) if not line.cut else ():
             other = other if finder.runs(other) or finder.bend else self._with_accents(other)
-            log_odds = _log_odds(finder, other)
-            same = tries and bare(other) == bare(text)
-            if not same and log_odds is not None and (log_odds := log_odds + math.log(ink)) > 0:
-                tries.append(Entry(line, start, stop, Word(other, misread=text), ink, log_odds))
-        best = max(tries, key=lambda each: each.log_odds, default=None)
-        return best or replace(entry, nearly=_is_near_miss(finder, text))
+            readings.setdefault(finder.speller.capitals(other), (ink, other))
+        tries = []
+        for ink, other in readings.values():
+            if runs := possible_runs(finder, other):
+                run = max(runs, key=lambda each: each.odds(finder.reading))
+                word, odds = Word(other, text * (other != text)), ink * run.odds(finder.reading)
+                log_odds = _surprise(finder, run) + math.log(odds)
+                tries.append((Entry(line, start, stop, word, ink, log_odds), run))
+        tries.sort(key=lambda each: -each[0].log_odds)
+        for best, run in tries:
+            plain = best.ink > LIKELY_INK and not run.differences(finder.reading)
+            if plain or best.log_odds + math.log(entry.weakest) * bool(best.word.misread) > 0:
+                others = (each for each, its in tries if its.letters != run.letters)
+                close = (e.word.text for e in others if e.log_odds > best.log_odds - CLOSE)
+                return replace(best, word=replace(best.word, rival=next(close, "")))
+        return replace(entry, nearly=_is_near_miss(finder, text))
 
     def _with_accents(self, text: str) -> str:
         """As the grid has it, if they differ in accents alone. Small print blurs those."""
@@ -203,9 +217,14 @@ class Entries:
         parts = (line[at : at + len(key)] for line in self._lines for at in range(len(line)))
         return next((part for part in parts if "".join(map(_bare, part)) == key), text)
 
-    def _readings(self, entry: Entry, least: float, bend: bool) -> Iterator[tuple[float, str]]:
+    def _readings(self, entry: Entry, finder: Finder) -> Iterator[tuple[float, str]]:
         """The likeliest that lie in the grid, each with its odds against the likeliest of all."""
-        line, characters = entry.line, entry.line.characters
+        line, characters, bend = entry.line, entry.line.characters, finder.bend
+        least = LEAST_INK
+        if any(not run.differences(finder.reading) for run in finder.runs(entry.word.text)):
+            least = LIKELY_INK
+        elif look_alike_slip(finder, entry.word.text):  # it may be right, and the grid misread
+            least = LIKELY_INK**3
         # The gaps at its ends may hold a letter that was missed, or a tick box.
         left = characters[entry.start - 1].right if entry.start else line.spans[0].left
         right = characters[entry.stop].left if characters[entry.stop :] else line.spans[-1].right
@@ -216,7 +235,8 @@ class Entries:
             paths[span.left] = heapq.nlargest(BEAM, paths[span.left])
             for char, chance in span.chances.items() if paths[span.left] else ():
                 beside = span.right <= entry.box.left or span.left >= entry.box.right
-                if (_bare(char) or chance > LEAST_NO_INK) and not (beside and char in {*_RINGS}):
+                odd = (beside and char in {*_RINGS}) or (char == "l" and entry.capitals)
+                if (_bare(char) or chance > LEAST_NO_INK) and not odd:
                     paths[span.right] += (
                         (odds * chance, text + char, key + _bare(char))
                         for odds, text, key in paths[span.left]
@@ -271,14 +291,6 @@ def _hangs(entry: Entry, rest: Entry, words: Sequence[Entry]) -> bool | None:
     if rest.start == entry.start or 2 * aligned <= len(starts):
         return None
     return margin - box.left > slack > abs(rest.box.left - margin)
-
-
-def _log_odds(finder: Finder, text: str) -> float | None:
-    """Against the grid's holding the word by chance. None if it does not hold it."""
-    runs = possible_runs(finder, text)
-    return max(
-        (_surprise(finder, r) + math.log(r.odds(finder.reading)) for r in runs), default=None
-    )
 
 
 def _is_near_miss(finder: Finder, text: str) -> bool:

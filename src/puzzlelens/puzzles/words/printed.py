@@ -9,20 +9,22 @@ from __future__ import annotations
 
 import math
 import re
-import string
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from statistics import median
+from typing import TypeVar
 
 from puzzlelens.core.reading import Word
-from puzzlelens.core.text import MARK, Box, Line
-from puzzlelens.puzzles.words.entries import PROOF, SHORTEST, Entry
+from puzzlelens.core.text import Box, Line
+from puzzlelens.puzzles.words.entries import LIKELY_INK, PROOF, SHORTEST, Entry
 from puzzlelens.puzzles.words.spelling import letters_of
 
+Text = TypeVar("Text", Entry, Line)
 SAME_SIZE = 1.4  # the greatest ratio of heights
-SAME_PAPER = 40  # the greatest distance between colours
+SAME_COLOURS = 40  # the greatest distance between them
 SAME_STEP = 1.25  # the greatest ratio of a step between rows to the list's usual one
 NEXT_ROW, NEXT_WORD, NEXT_COLUMN = 3, 2, 9  # line heights, at most
+WORD_SHAPE = 1.3  # width to height: less is a tick box or a bullet
 _LABEL = re.compile(r":|\b(words?|list)\W*$|\bto find\b", re.IGNORECASE)
 _FURNITURE = re.compile(
     r"\b(WORDS|WORD ?(LIST|BANK|SEARCH|FIND)|TO FIND|FIND THE|PALABRAS|PALAVRAS|MOTS|WÖRTER)\b"
@@ -43,10 +45,18 @@ class PrintedList:
         columns = sorted(_blocks(self.entries, _stacked), key=lambda c: min(e.box.left for e in c))
         return [e.word for column in columns for e in sorted(column, key=lambda e: e.box.middle)]
 
-    def is_blotted(self, line: Line) -> bool:
-        """Whether this line, which gave no entry, is a half-read word of the list."""
-        beside = any(_linked(entry.box, line.box) for entry in self.entries)
-        return beside and MARK in line.text and bool(letters_of(line.text).strip(string.digits))
+    def unread(self, lines: Sequence[Line]) -> int:
+        """How many of its words are lost in these lines, which gave no entry."""
+        boxes, step = [entry.box for entry in self.entries], _usual_step(self.entries)
+        lost = [
+            line
+            for line in lines
+            if line.box.right - line.box.left > WORD_SHAPE * line.box.height
+            if not re.search(r"[\d:(\[]", line.text)
+            if _among(line.box, boxes) or any(_in_step(line.box, box, step) for box in boxes)
+            if not any(_in_row(line.box, e.box, 0) for e in (*self.entries, *self.passed_over))
+        ]
+        return len([*_blocks(lost, lambda a, b: _in_row(a, b, 0))])
 
     def gaps(self, known: Sequence[Box]) -> list[Box]:
         """The places above and below its words that are clear of the `known` ones."""
@@ -72,14 +82,12 @@ def chosen(entries: Sequence[Entry], lines: Sequence[Line], all_listed: bool) ->
         if len(_found(block)) == len(block)
         and (all_listed or any(_under(label, each) for label in labels for each in block))
     ]
-    # Words that stand alone, as under pictures, vouch for each other.
-    scattered = [block[0] for block in blocks if len(block) == 1]
-    blocks += [scattered] if len(scattered) > 2 else []
-    proved = [block for block in blocks if _evidence(block) > PROOF]
-    if (
-        len({entry for block in proved for entry in _found(block)}) < 2
-    ):  # one word may be a title or a button
-        proved = labelled
+    # One word may be a title or a button, but words that stand alone vouch for each other.
+    alone = [entry for block in blocks if len(_found(block)) == 1 for entry in block]
+    proved = [block for block in blocks if _evidence(block) > PROOF and len(_found(block)) > 1]
+    if len(_found(alone)) > (2 if proved else 1) and _evidence(alone) > PROOF:
+        proved.append(alone)
+    proved = proved or labelled
     if not proved:
         return PrintedList()
     main = _found(max(proved, key=_evidence))
@@ -103,20 +111,20 @@ def longest(entries: Sequence[Entry]) -> PrintedList:
 
 
 def _grown(listed: list[Entry], others: Sequence[Entry], sound: Sequence[Entry]) -> PrintedList:
-    """With the entries that carry the list on. Those that are `sound` need only be near it."""
-    found, step = list(listed), SAME_STEP * _usual_step(listed)
+    """With the entries that carry the list on. Any other that may do so is passed over."""
+    found, step = list(listed), _usual_step(listed)
     most_parts = max(len(entry.word.text.split()) for entry in found) + 1
-    alike = [
+    others = [
         entry
         for entry in others
-        if _set_like(entry, found)
-        and (len(entry.word.text.split()) <= most_parts or not entry.clear)
-        and (entry.found or not _FURNITURE.search(entry.word.text))
-        and not _repeats(entry.line, found)
+        if entry.found or not _FURNITURE.search(entry.word.text)
+        if len(entry.word.text.split()) <= most_parts or not entry.clear
+        if not _repeats(entry.line, found)
     ]
+    alike = [entry for entry in others if _set_like(entry, found)]
 
-    def in_step(a: Box, b: Box) -> bool:
-        return _stacked(a, b) and abs(a.middle - b.middle) < step
+    def is_among(entry: Entry) -> bool:
+        return _among(entry.box, [each.box for each in listed])
 
     def may_be_other(entry: Entry) -> bool:
         """A heading stands above the list, and buttons in a row of their own below it."""
@@ -131,34 +139,27 @@ def _grown(listed: list[Entry], others: Sequence[Entry], sound: Sequence[Entry])
     def carries_on(entry: Entry, last: Entry) -> bool:
         a, b = last.box, entry.box
         if entry in sound:
-            near = _linked(a, b) or _in_row(a, b, NEXT_COLUMN)
-            return in_step(a, b) or (near and entry in alike)
-        return (
-            (in_step(a, b) or _in_row(a, b, NEXT_WORD))
-            and entry in alike
-            and entry.clear
+            near = _stacked(a, b) or _in_row(a, b, math.inf)
+            return _in_step(a, b, step) or (near and entry in alike)
+        if not (entry in alike and (_in_step(a, b, step) or _in_row(a, b, NEXT_WORD))):
+            return False
+        return (entry.found and entry.legible and is_among(entry)) or (
+            entry.clear
             and (entry.found or entry.length >= SHORTEST)
-            and math.dist(entry.line.paper, last.line.paper) < SAME_PAPER
+            and _coloured_alike(entry, last)
             and not may_be_other(entry)
         )
 
+    def may_belong(entry: Entry) -> bool:
+        box, plain = entry.box, entry.sound and entry.ink > LIKELY_INK
+        near = [e for e in listed if _in_step(e.box, box, step) or _in_row(e.box, box, NEXT_COLUMN)]
+        beside = any(_coloured_alike(entry, each) or not may_be_other(entry) for each in near)
+        return is_among(entry) or (entry in alike and (plain or beside))
+
     while more := [e for e in others if e not in listed and any(carries_on(e, x) for x in listed)]:
         listed += more
-    spelt = [letters_of(entry.word.text) for entry in listed]
-    scraps = [
-        entry
-        for entry, letters in zip(listed, spelt, strict=True)
-        if (entry.word.misread or not entry.clear) and any(letters in o != letters for o in spelt)
-    ]
-    passed_over = [
-        entry
-        for entry in alike
-        if entry not in listed and entry.length >= SHORTEST
-        if entry.clear or entry.line.cut or not may_be_other(entry)
-        if entry.sound
-        or any(in_step(e.box, entry.box) or _in_row(e.box, entry.box, NEXT_COLUMN) for e in listed)
-    ]
-    return PrintedList([entry for entry in listed if entry not in scraps], passed_over)
+    passed_over = [entry for entry in others if entry not in listed and may_belong(entry)]
+    return PrintedList(listed, passed_over)
 
 
 def _repeats(line: Line, listed: Sequence[Entry]) -> bool:
@@ -177,7 +178,12 @@ def _evidence(block: Sequence[Entry]) -> float:
 
 def _set_like(entry: Entry, others: Sequence[Entry]) -> bool:
     size = entry.box.height / median(each.box.height for each in others)
-    return 1 / SAME_SIZE < size < SAME_SIZE and entry.capitals in {e.capitals for e in others}
+    case = entry.length < SHORTEST or entry.capitals in {each.capitals for each in others}
+    return 1 / SAME_SIZE < size < SAME_SIZE and case
+
+
+def _coloured_alike(a: Entry, b: Entry) -> bool:
+    return math.dist(a.line.colours, b.line.colours) < SAME_COLOURS
 
 
 def _usual_step(entries: Sequence[Entry]) -> float:
@@ -199,6 +205,27 @@ def _stacked(a: Box, b: Box) -> bool:
     )
 
 
+def _in_step(a: Box, b: Box, step: float) -> bool:
+    return _stacked(a, b) and abs(a.middle - b.middle) < SAME_STEP * step
+
+
+def _among(box: Box, boxes: Sequence[Box]) -> bool:
+    """Its middle is within the bounds of those that are near it."""
+    near = [
+        each
+        for each in boxes
+        if abs(each.middle - box.middle) < NEXT_ROW * each.height < 2 * NEXT_ROW * box.height
+        if max(each.left - box.right, box.left - each.right) < NEXT_COLUMN * each.height
+    ]
+    centre = (box.left + box.right) / 2
+    return (
+        any(each.left < centre for each in near)
+        and any(each.right > centre for each in near)
+        and any(each.middle - each.height / 2 < box.middle for each in near)
+        and any(each.middle + each.height / 2 > box.middle for each in near)
+    )
+
+
 def _in_row(a: Box, b: Box, reach: float) -> bool:
     height = (a.height + b.height) / 2
     gap = max(a.left - b.right, b.left - a.right)
@@ -216,7 +243,7 @@ def _under(label: Line, entry: Entry) -> bool:
     return close or (label is entry.line and ":" in label.text)
 
 
-def _blocks(entries: Sequence[Entry], linked: Callable[[Box, Box], bool]) -> Iterator[list[Entry]]:
+def _blocks(entries: Sequence[Text], linked: Callable[[Box, Box], bool]) -> Iterator[list[Text]]:
     left = list(entries)
     while left:
         block = [left.pop(0)]

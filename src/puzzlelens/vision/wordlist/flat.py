@@ -14,6 +14,8 @@ LETTER = 20  # pixels that a letter of the grid takes, once the page is straight
 LONGEST = 1500  # pixels
 MOST_ZOOM = 3
 REACH = 2.5  # grid sizes searched beyond the grid
+PLAIN = 2  # levels by which a border's colour varies
+FILLED, ALONE = 0.85, 0.97  # the shares of a photo that are not plain, and of all that is not
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,19 +32,30 @@ def turned(colour: Array, quarters: int) -> Flat:
     """A page with no grid to straighten it by."""
     zoom = min(1, LONGEST / max(colour.shape[:2]))
     picture = np.ascontiguousarray(np.rot90(resized(colour, zoom), quarters))
-    return Flat(picture, _corners(picture)[:, :2])
+    return Flat(picture, _frame(picture))
 
 
-def _corners(picture: Array) -> Array:
+def _frame(picture: Array) -> Array:
+    """Its corners; or those of the photo in it, if that was given a plain border."""
     height, width = picture.shape[:2]
-    return np.array([(0, 0, 1), (width, 0, 1), (width, height, 1), (0, height, 1)])
+    step = 1 + max(height, width) // 400
+    own = np.abs(picture[::step, ::step] - picture[0, 0].astype(int)).max(axis=2) > PLAIN
+    outlines, _ = cv2.findContours(own.view(np.uint8), cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+    if outlines:
+        photo = max(outlines, key=cv2.contourArea)
+        centre, sides, angle = cv2.minAreaRect(photo)
+        area, whole = np.prod(sides), np.prod(cv2.minAreaRect(np.vstack(outlines))[1])
+        if own.sum() > FILLED * area and area > ALONE * whole:
+            inner = np.multiply(sides, (cv2.contourArea(photo) / area) ** 0.5)  # JPEG frays it
+            return np.asarray(cv2.boxPoints((centre, inner.tolist(), angle)) * step)
+    return np.array([(0, 0), (width, 0), (width, height), (0, height)])
 
 
 def straightened(colour: Array, lattice: Lattice, grids: Sequence[Lattice]) -> Flat:
     """The page, upright and square on by `lattice`, with the `grids` painted out."""
     flat = np.indices(lattice.shape)[::-1].reshape(2, -1).T * np.array(lattice.pitches)
     view, _ = cv2.findHomography(lattice.centres.reshape(-1, 2), flat)
-    frame, span = _corners(colour) @ view.T, flat.max()
+    frame, span = np.c_[_frame(colour), np.ones(4)] @ view.T, flat.max()
     frame *= np.sign(view[2] @ (*lattice.centres[0, 0], 1))
     corners = frame[:, :2] / np.maximum(frame[:, 2:], 1e-6)  # a corner may be past the horizon
     low, high = (

@@ -24,13 +24,12 @@ MOST_PIECES = 4  # in one letter
 WIDEST, WIDEST_PLAIN = 1.9, 1.3  # letter heights: of any letter, and of those that are not `_WIDE`
 MISSHAPEN = 0.06  # odds of a plain letter that is wider, or is in two parts
 _WIDE, _IN_PARTS = "ДЖМФЦШЩЫЮЉЊЋЂΜΦΨΩ", "ЫΞ"
-SIZES = (1, 1.25)  # of a capital, to most letters of the line, which may be small ones
 LEGIBLE = 0.3  # mean chance of a word's letters: less is a number, a tick box or a picture
 
 
-def spans(picture: Array, language: Language, models: Models) -> Iterator[Span]:
-    """In shares of the strip's width."""
-    strip = pieces.cut_up(picture, accents=unaccented(language.letters) != language.letters)
+def spans(picture: Array, language: Language, models: Models, faint: bool) -> Iterator[Span]:
+    """In shares of the strip's width. With `faint`, paler ink counts, as hairlines need."""
+    strip = pieces.cut_up(picture, unaccented(language.letters) != language.letters, faint)
     if strip is None:
         return
     end, width = 0.0, strip.ink.shape[1]
@@ -58,9 +57,8 @@ def _letters(
         for stop in range(start + 1, min(start + MOST_PIECES, len(parts)) + 1)
         if stop == start + 1 or parts[stop - 1].right - parts[start].left < WIDEST * strip.size
     ]
-    crops = [strip.crop(parts[a:b], size * strip.size) for size in SIZES for a, b in runs]
-    chances = letter_chances(models.glyphs()(np.array(crops)), language)
-    for (a, b), each in zip(runs, chances.reshape(len(SIZES), len(runs), -1).mean(0), strict=True):
+    scores = models.glyphs()(np.array([strip.crop(parts[a:b]) for a, b in runs]))
+    for (a, b), each in zip(runs, letter_chances(scores, language), strict=True):
         wide = parts[b - 1].right - parts[a].left > WIDEST_PLAIN * strip.size
         gaps = len({part.blob for part in parts[a:b]}) - 1
         odds = {

@@ -61,19 +61,23 @@ class PageText:
         strip = self._strip(corners)
         sides = (corners + np.roll(corners, 1, axis=0)) / 2  # the left one first
         left, right = float(sides[0, 0]), float(sides[2, 0])
-        spans = [
-            Span(
-                left + span.left * (right - left), left + span.right * (right - left), span.chances
-            )
-            for span in recognise(strip)
-        ]
+        width, shares = right - left, recognise(strip)
+        spans = [Span(left + s.left * width, left + s.right * width, s.chances) for s in shares]
         return Line(
             Box(left, right, float(corners[:, 1].mean()), len(strip)),
             spans or [Span(left, right, {"": 1})],
             not self._page.shows(sides),
             not self._page.shows(sides[::2] + MARGIN * len(strip) * np.array([(1, 0), (-1, 0)])),
-            tuple(np.median(strip, axis=(0, 1)).tolist()),
+            _colours(strip),
         )
+
+
+def _colours(strip: Array) -> tuple[float, ...]:
+    """Blur makes ink paler, but leaves its tint."""
+    pixels = strip.reshape(-1, 3)
+    paper = np.median(pixels, axis=0)
+    ink = np.average(pixels, axis=0, weights=np.square(pixels - paper).sum(axis=1) ** 2 + 1)
+    return (*paper.tolist(), *(ink - ink.mean()).tolist())
 
 
 def _corners(box: Box) -> Array:

@@ -13,7 +13,7 @@ from puzzlelens.core.geometry import Array
 from puzzlelens.vision import cut
 
 HEIGHT = 56  # pixels, to which a strip is scaled
-INK = 0.44  # share of full ink, above which a pixel belongs to a piece
+INK, FAINT_INK = 0.44, 0.3  # shares of full ink, above which a pixel belongs to a piece
 # The rest are in letter heights.
 SPECK = 0.4  # a lower piece is an accent or punctuation
 ACCENT = 0.55  # above the baseline, at the least
@@ -49,34 +49,33 @@ class Strip:
     words: list[tuple[str, list[Piece]]]  # each with the space or comma that comes before it
     ending: str  # a colon, if the line is a label
 
-    def crop(self, pieces: Sequence[Piece], size: float) -> Array:
-        """These pieces alone on paper, as the glyph network sees a letter of this size."""
+    def crop(self, pieces: Sequence[Piece]) -> Array:
+        """These pieces alone on paper, as the glyph network sees a letter."""
         whole = Piece.of(np.any([piece.mask for piece in pieces], axis=0))
         alone = self.ink * cv2.dilate(whole.mask.astype(np.uint8), np.ones((3, 3), np.uint8))
-        side = round(cut.LETTER_VIEW * size)
+        side = round(cut.LETTER_VIEW * self.size)
         centre = (whole.left + whole.right - 1) / 2, (whole.top + whole.bottom - 1) / 2
         padded = cv2.copyMakeBorder(alone, 1, 1, 1, 1, cv2.BORDER_CONSTANT)
         patch = cv2.getRectSubPix(padded, (side, side), (centre[0] + 1, centre[1] + 1))
         return cv2.resize(patch, (cut.GLYPH_SIDE,) * 2, interpolation=cv2.INTER_AREA)
 
 
-def cut_up(picture: Array, accents: bool) -> Strip | None:
+def cut_up(picture: Array, accents: bool, faint: bool) -> Strip | None:
     """None if it holds nothing like letters. Without `accents`, marks above letters are dropped."""
     ink = _ink(picture)
-    count, labels = cv2.connectedComponents((ink > INK).astype(np.uint8))
+    count, labels = cv2.connectedComponents((ink > (FAINT_INK if faint else INK)).astype(np.uint8))
     blobs = [Piece.of(labels == label, label) for label in range(1, count)]
     # What reaches in from above or below belongs to another line, or to a frame.
     blobs = [b for b in blobs if b.top < HEIGHT / 2 < b.bottom or 0 < b.top < b.bottom < HEIGHT]
-    tall = [b.height for b in blobs if b.top < HEIGHT / 2 < b.bottom and b.height > HEIGHT / 5]
+    tall = [b.height for b in blobs if b.height > HEIGHT / 5]
     if not tall:
         return None
     size = float(np.percentile(tall, 35))
     baseline = float(np.median([b.bottom for b in blobs if b.height > SPECK * size]))
-    blobs = _with_bars_joined(blobs, size)
+    blobs = _with_parts_joined(blobs, size)
     letters = [b for b in blobs if b.height > SPECK * size and b.height < 0.97 * HEIGHT]
     letters = [part for blob in letters for part in _parted(blob, size)]
     specks = [b for b in blobs if b.height <= SPECK * size and b.mask.sum() > (size / 12) ** 2]
-    letters, specks = _with_inner_specks(letters, specks)
     stops = [each for each in specks if each.top > baseline - SPECK * size]
     raised = [each for each in specks if each.bottom < baseline - ACCENT * size and letters]
     colons = [dot for dot in raised if any(_offset(stop, dot) == 0 for stop in stops)]
@@ -95,40 +94,23 @@ def _ink(picture: Array) -> Array:
     width = max(1, round(picture.shape[1] * HEIGHT / picture.shape[0]))
     colour = cv2.resize(picture, (width, HEIGHT), interpolation=cv2.INTER_CUBIC)
     grey = cv2.cvtColor(colour, cv2.COLOR_RGB2GRAY).astype(np.float32)
-    grey -= np.median(grey[[2, 3, 4, -5, -4, -3]])
+    grey -= np.median(grey[[2, 3, -3, -2]])
     core = grey[HEIGHT // 3 : -HEIGHT // 3]
     dark, light = np.percentile(core, (3, 97))
     full = light if light > -dark else dark
     return np.asarray((grey / (full or 1)).clip(0, 1), np.float32)
 
 
-def _with_bars_joined(blobs: list[Piece], size: float) -> list[Piece]:
-    """Ξ is three bars, none of them as high as a letter."""
-    bars = [b for b in blobs if b.height <= SPECK * size < b.right - b.left]
-    for bar in bars:
-        stack = [each for each in bars if each in blobs and _offset(bar, each) == 0]
-        if len(stack) > 2:
-            joined = Piece.of(np.any([each.mask for each in stack], axis=0), bar.blob)
-            blobs = [*(each for each in blobs if each not in stack), joined]
+def _with_parts_joined(blobs: list[Piece], size: float) -> list[Piece]:
+    """A speck within a letter is part of it, as in Θ. So is a bar above or below it, as in Ξ."""
+    for speck in [blob for blob in blobs if blob.height <= SPECK * size]:
+        for host in (each for each in blobs if each is not speck and _offset(each, speck) == 0):
+            within = host.top < (speck.top + speck.bottom) / 2 < host.bottom
+            bar = SPECK * size < speck.right - speck.left < 2 * (host.right - host.left)
+            if speck in blobs and (within or bar):
+                joined = Piece.of(host.mask | speck.mask, host.blob)
+                blobs = [joined if each is host else each for each in blobs if each is not speck]
     return blobs
-
-
-def _with_inner_specks(
-    letters: list[Piece], specks: list[Piece]
-) -> tuple[list[Piece], list[Piece]]:
-    """The bar of Θ, or a serif that has broken off, is part of the letter that it lies within."""
-    letters, outer = list(letters), []
-    for speck in specks:
-        around = (
-            index
-            for index, each in enumerate(letters)
-            if _offset(each, speck) == 0 and each.top < (speck.top + speck.bottom) / 2 < each.bottom
-        )
-        if (at := next(around, None)) is None:
-            outer.append(speck)
-        else:
-            letters[at] = Piece.of(letters[at].mask | speck.mask, letters[at].blob)
-    return letters, outer
 
 
 def _offset(piece: Piece, speck: Piece) -> float:
@@ -141,7 +123,7 @@ def _parted(blob: Piece, size: float) -> list[Piece]:
     """Cut at each thin place, in case letters touch. The reader joins what belongs together."""
     if blob.right - blob.left < WIDEST_WHOLE * size:
         return [blob]
-    columns = np.convolve(blob.mask.sum(axis=0), [0.25, 0.5, 0.25], "same")
+    columns = blob.mask.sum(axis=0)
     cuts = [blob.left, blob.right]
     for x in (blob.left + np.argsort(columns[blob.left : blob.right], kind="stable")).tolist():
         if columns[x] < THIN * size and all(abs(x - each) > NARROWEST * size for each in cuts):
