@@ -218,6 +218,19 @@ def test_on_a_short_screen_the_book_is_offered_and_a_bare_grid_asks_for_its_word
     says(page, "Found 1 word")
 
 
+def test_back_closes_a_sheet_and_then_the_editor_before_it_leaves_the_puzzle(page):
+    page.set_viewport_size({"width": 375, "height": 667})
+    upload(page, grid=SMALL_SUDOKU)
+    tap_cell(page, 0, 2)
+    press(page, "More")
+    for opened in (page.get_by_role("dialog"), page.locator(".editor"), page.locator(".board")):
+        expect(opened).to_be_visible()
+        page.evaluate("history.back()")
+        expect(opened).to_have_count(0)
+    says(page, "Back to your puzzle")
+    expect(page.get_by_role("heading", name="Find the Fox")).to_be_in_viewport(ratio=1)
+
+
 def test_the_picture_is_pinched_and_scrolled(page):
     upload(page, grid=SMALL_SUDOKU)
     board, touch = page.get_by_role("application"), page.context.new_cdp_session(page)

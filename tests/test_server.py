@@ -64,6 +64,11 @@ def test_only_two_routes_of_a_loopback_app_need_no_key(local, phone):
     assert "needs its key" in local.ask("GET", "/", key=False, Accept="text/html").text
 
 
+def test_an_unknown_address_leads_a_person_to_the_first_screen(local):
+    assert local.ask("GET", "/xray", Accept="text/html").headers["Location"] == "/"
+    assert local.ask("GET", "/xray").json()["error"] == "not_found"
+
+
 def test_the_cookie_opens_the_page_and_nothing_that_is_stored(phone):
     answer = phone.ask("GET", f"/book?key={phone.key}", key=False)
     cookie, *attributes = answer.headers["Set-Cookie"].split("; ")

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from fastapi import FastAPI, Request
 from fastapi.exceptions import RequestValidationError
-from fastapi.responses import FileResponse, Response
+from fastapi.responses import FileResponse, RedirectResponse, Response
 from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException
 
@@ -57,13 +57,15 @@ async def _lifespan(_: FastAPI) -> AsyncIterator[None]:
     worker.stop_all()
 
 
-async def _refused(_: Request, error: Exception) -> Response:
+async def _refused(request: Request, error: Exception) -> Response:
     status, said = 400, str(error)
     match error:
         case Refusal():
             status = error.status
         case OSError():
             status, said = 507, disk.trouble(error)
+        case HTTPException(status_code=404) if "text/html" in request.headers.get("accept", ""):
+            return RedirectResponse("/")  # a mistyped address, or an old bookmark
         case HTTPException() if error.status_code in ERRORS:
             status, said = error.status_code, f"{error.detail}; /api/openapi.json lists the routes."
         case RequestValidationError():

@@ -49,5 +49,11 @@ const view = () => [
 addEventListener("draw", () => render(/** @type {Element} */ (document.getElementById("app")), view()));
 listenForFiles((files) => (screen?.take ?? takeFiles)(files), takeText);
 addEventListener("popstate", arrive);
+// Back closes what is open before it leaves the screen, in the browsers that allow it.
+window.navigation?.addEventListener("navigate", (event) => {
+  if (event.navigationType !== "traverse" || !event.cancelable || !(over.sheet || screen?.dismiss?.())) return;
+  event.preventDefault();
+  closeSheet();
+});
 addEventListener("storage", redraw);
 arrive();

@@ -11,6 +11,7 @@ import { choice, field, openForm, openSheet } from "./sheets.js";
 import { action, bar, button, counted, go, KINDS, lines, link, notice, place, save, spoilerSwitch, spoilers, working } from "./ui.js";
 import { sending } from "./uploads.js";
 
+const HEADLINE = 50; // characters; more are set smaller
 /** @type {Record<string, string>} */
 const TONES = { solved: "good", read: "plain", no_solution: "bad" };
 /** @param {Listed} listed */
@@ -51,13 +52,13 @@ function menu() {
 /** A button for each thing that might give a better answer. @type {(puzzle: Puzzle, record: Solved) => Child} */
 function remedies(puzzle, record) {
   const wants = (/** @type {string[]} */ ...names) => names.some((name) => record.remedies.includes(name));
-  const { doubtful, words } = record;
+  const { doubtful, words, status } = record;
+  const urgent = { class: !["read", "solved"].includes(status) && "primary" };
   return h(
     "div.row.wrap",
-    doubtful.length > 0 &&
-      button(`Check ${counted(doubtful.length, "doubtful cell")}`, () => chooseCell(doubtful[0]), { class: "primary" }),
-    record.status === "read" && button("Give the words", () => editWords(puzzle, record), { class: "primary" }),
-    record.rules && record.status !== "solved" && checkRules(record),
+    status === "read" && button("Give the words", () => editWords(puzzle, record), { class: "primary" }),
+    doubtful.length > 0 && button(`Check ${counted(doubtful.length, "doubtful cell")}`, () => chooseCell(doubtful[0]), urgent),
+    record.rules && status !== "solved" && checkRules(record),
     wants("bend") && !!words?.length && button("Let words bend", () => edit({ bend: true })),
     wants("all_words") && button("Find all words", () => edit({ all_words: true })),
     wants("language") && button("Choose the language", () => editWords(puzzle, record)),
@@ -102,12 +103,19 @@ function work(puzzle) {
   const [{ record }, cell, { says, body, foot, marks }] = [answer, chosenCell(), shown(puzzle, answer)];
   const drawn = board(picture, drawMarks(marks, picture.cells, answer.symbols), cell, tapBoard, boardKeys(record));
   const tone = record.mistakes?.length ? "bad" : (TONES[record.status] ?? "warn");
-  const verdict = h(`div.verdict.${tone}`, { role: "status", class: record.message && "long" }, says);
+  const verdict = h(`div.verdict.${tone}`, { role: "status", class: typeof says === "string" && says.length > HEADLINE && "long" }, says);
   const editor = cell && (puzzle.layer ? ruleEditor(record, picture, cell, () => chooseCell()) : cellEditor(answer, picture, cell));
   if (editor) return layout(drawn, [h("div.stack.editor", editor), verdict], null, stale);
   const ruled = !puzzle.layer && record.status === "solved" && Object.keys(record.rules ?? {}).length > 0;
   const first = [verdict, !puzzle.layer && remedies(puzzle, record), lines(record.warnings)];
   return layout(drawn, [first, body, lines(record.corrections.map(corrected)), ruled && checkRules(record)], foot, stale);
+}
+
+/** Close the cell's editor, and say whether it was open. */
+export function dismiss() {
+  if (!current() || !chosenCell()) return false;
+  chooseCell();
+  return true;
 }
 
 export function view() {

@@ -4,7 +4,7 @@ type Child = VNode | string | number | false | null | undefined | Child[];
 type Loose = Record<string, any>;
 type VNode = { tag: string; props: Loose; children: Child[]; node?: Node };
 type Picked = { file: Blob; name: string };
-type Route = { view(): Child; enter?(): void; leave?(): void; take?(files: Picked[]): void };
+type Route = { view(): Child; enter?(): void; leave?(): void; dismiss?(): boolean; take?(files: Picked[]): void };
 type Upload = Picked & { id: string; box: string; size: number; replaces: string; order: number };
 
 type Point = number[];
