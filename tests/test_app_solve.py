@@ -59,7 +59,9 @@ def test_a_sudoku_is_answered_stepped_through_and_played(page):
     says(page, "exactly one solution")
     board = page.locator(".board").bounding_box()
     assert board["y"] + board["height"] < page.viewport_size["height"]
-    press(page, "Steps")
+    tap_cell(page, row, col)
+    says(page, f"Empty (answer: {right})")
+    press(page, "Done", "Steps")
     says(page, "Step 1 of")
     page.context.set_offline(True)  # stepping needs no request
     press(page, "Next step", "Next step", "Back")
@@ -68,6 +70,7 @@ def test_a_sudoku_is_answered_stepped_through_and_played(page):
     is_accessible(page)
     press(page, "Check")
     tap_cell(page, row, col)
+    expect(page.locator(".editor")).not_to_contain_text("answer:")
     is_accessible(page)
     page.keyboard.press("1" if right != "1" else "2")
     expect(marks(page, "wrong")).to_have_count(1)
@@ -88,12 +91,15 @@ def test_doubtful_cells_are_gone_through_and_a_move_can_be_made_a_given(page):
     ImageDraw.Draw(picture).circle(middle, picture.width / 9, (200, 150, 130))  # a thumb
     upload(page, thumb=(covered := saved(picture, "PNG")))
     doubtful = sorted(only(covered).doubtful)
+    expect(page.locator(".verdict")).to_be_focused()  # so that a screen reader reads it out
     press(page, f"Check {len(doubtful)} doubtful cells")
+    expect(page.locator(".editor")).to_be_focused()
     for name in ("Empty", "Printed", "Confirm", "Next doubtful cell"):
         expect(button(page, name)).to_be_in_viewport(ratio=1)
     press(page, "Confirm", "Next doubtful cell")
     says(page, "Row {}, column {}".format(*np.add(doubtful[1], 1)))
-    assert list(doubtful[0]) not in record(page)["doubtful"]
+    page.keyboard.press("Delete")  # with the focus still on the button
+    assert not {*doubtful[:2]} & {*map(tuple, record(page)["doubtful"])}
     tap_cell(page, 4, 4)
     page.keyboard.press(truth.grid[4][4])  # the given under the thumb
     assert record(page)["grid"][4][4] == truth.grid[4][4] != "."
@@ -187,6 +193,7 @@ def test_words_are_tapped_corrected_and_hinted(page):
     expect(page.locator(".band")).to_have_count(4)
     press(page, "DOGS")
     expect(page.locator(".band")).to_have_count(1)
+    says(page, "DOGS runs from row 4, column 1 to row 4, column 4.")
     is_accessible(page)
     tap_cell(page, 0, 0)
     page.get_by_label("Letter").fill("b")

@@ -90,7 +90,7 @@ def xray(result: Result, key: str) -> None:
         st.image(list(shown.values()), list(shown), width=140)
         st.text(", ".join(f"{name} {value:g}" for name, value in view.measures.items()))
         said = {
-            name: [f"{each.label} {each.confidence:.0%}" for each in seen.cells]
+            name: [f"{each.label} ({each.confidence:.0%})" for each in seen.cells]
             for name, seen in xrays.items()
         }
         used = [result.grid[row][col] for row, col in (each.cell for each in views)]

@@ -6,7 +6,7 @@ import { chosenCell, isFinished } from "./editor.js";
 import { bands } from "./marks.js";
 import { rulesShown } from "./rules.js";
 import { field, openForm } from "./sheets.js";
-import { button, counted, KINDS, segments, sentence, spoilers, toggle, told } from "./ui.js";
+import { button, counted, KINDS, place, segments, sentence, spoilers, toggle, told } from "./ui.js";
 
 const MOST_CHIPS = 300;
 const [ANSWER, CHECK, STEPS] = ["Answer", "Check", "Steps"];
@@ -102,9 +102,12 @@ function wordSearch(puzzle, answer) {
   // Of very many words, the answer draws only the best.
   const drawn = own.length ? own : places.flatMap(({ path }) => bands(path, "#1d6fd6"));
   const spare = leftover && leftover.length <= 80 && matches.length > 0 && h("p.quiet", `Left over: ${leftover}`);
+  const where = (/** @type {Match} */ { path }) => `from ${place(path[0])} to ${place(path[path.length - 1])}`;
+  const others = places.length > 1 ? `, and is in ${counted(places.length - 1, "more place")}` : "";
+  const said = h("p.quiet", { role: "status" }, places.length > 0 && `${word} runs ${where(places[0])}${others}.`);
   return {
     says: headline(answer),
-    body: [wordList(puzzle, answer.record, answer.answerMarks), spare],
+    body: [wordList(puzzle, answer.record, answer.answerMarks), said, spare],
     marks: places.length ? drawn : answer.answerMarks,
     options: places.length ? { word } : {},
   };

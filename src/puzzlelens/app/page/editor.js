@@ -67,14 +67,14 @@ function typed(record, key) {
   return symbol;
 }
 
-/** Keys on the picture. @param {Solved} record */
+/** Keys on the picture, or in the editor. @param {Solved} record */
 export const boardKeys = (record) =>
   action((event) => {
     const [cell, { key }, { grid }] = [chosenCell(), event, record];
     const erases = ["Backspace", "Delete"].includes(key);
     const types = key.length === 1 && key !== " " && !event.ctrlKey && !event.metaKey;
     if (key === "Escape") return chooseCell();
-    if (!ARROWS[key] && !(cell && (erases || types))) return;
+    if (event.target.matches("input") || !(ARROWS[key] || (cell && (erases || types)))) return;
     event.preventDefault();
     if (cell && current().layer && !ARROWS[key]) return;
     if (cell && current().layer && event.shiftKey) return switchEdge(record, cell, [cell[0] + ARROWS[key][0], cell[1] + ARROWS[key][1]]);
@@ -100,20 +100,23 @@ function keypad({ record, symbols }, cell) {
   return h("div.keypad", props, [...new Set([...names, "."])].map(key));
 }
 
-/** @type {(answer: Answer, picture: Picture, cell: Point) => Child} */
-export function cellEditor(answer, picture, cell) {
+/** It says what the `marks` write in the cell, for those who cannot see them.
+ * @type {(answer: Answer, picture: Picture, cell: Point, marks: Mark[]) => Child} */
+export function cellEditor(answer, picture, cell, marks) {
   const { record } = answer;
   const [now, { doubtful }] = [symbolAt(record, cell), record];
   const others = doubtful.filter((each) => !same(each, cell));
   const next = others.find(([r, c]) => r > cell[0] || (r === cell[0] && c > cell[1])) ?? others[0];
   const doubted = holds(doubtful, cell) || record.corrections.some((each) => same(each.cell, cell));
   const state = holds(record.mistakes ?? [], cell) ? ", which is wrong" : doubted && ", in doubt";
+  const written = marks.find(({ shape, role, at }) => shape === "text" && ["answer", "step"].includes(role) && same(at, cell));
+  const empty = written ? `Empty (answer: ${written.text})` : "Empty";
   const sort = (/** @type {string} */ name) => {
     hand.sort = name;
     return now !== "." && write(record, cell, now);
   };
   return [
-    cellHeader(picture, cell, () => chooseCell(), [now === "." ? "Empty" : `Holds ${now}`, state]),
+    cellHeader(picture, cell, () => chooseCell(), [now === "." ? empty : `Holds ${now}`, state]),
     keypad(answer, cell),
     h(
       "div.row.wrap",

@@ -90,6 +90,11 @@ function layout(picture, body, foot, busy) {
   return h("div.work", { "aria-busy": !!busy }, picture, panel);
 }
 
+/** A new verdict or editor takes the focus if whatever had it has gone, and so is read out. @param {HTMLElement} element */
+const takeFocus = (element) => queueMicrotask(() => document.activeElement === document.body && element.focus({ preventScroll: true }));
+/** @param {string} key */
+const focused = (key) => ({ key, tabindex: -1, ref: takeFocus });
+
 /** @param {Puzzle} puzzle */
 function work(puzzle) {
   const picture = /** @type {Picture | undefined} */ (puzzle.id ? fetched(`puzzles/${puzzle.id}/picture`).value : undefined);
@@ -100,12 +105,13 @@ function work(puzzle) {
   const { answer, error, stale } = answerNow();
   if (error) return layout(null, notice(error.message, "bad"), another());
   if (!answer || !picture) return h("div.page", working("Reading…"));
-  const [{ record }, cell, { says, body, foot, marks }] = [answer, chosenCell(), shown(puzzle, answer)];
-  const drawn = board(picture, drawMarks(marks, picture.cells, answer.symbols), cell, tapBoard, boardKeys(record));
+  const [{ record }, cell, keys, { says, body, foot, marks }] = [answer, chosenCell(), boardKeys(answer.record), shown(puzzle, answer)];
+  const drawn = board(picture, drawMarks(marks, picture.cells, answer.symbols), cell, tapBoard, keys);
   const tone = record.mistakes?.length ? "bad" : (TONES[record.status] ?? "warn");
-  const verdict = h(`div.verdict.${tone}`, { role: "status", class: typeof says === "string" && says.length > HEADLINE && "long" }, says);
-  const editor = cell && (puzzle.layer ? ruleEditor(record, picture, cell, () => chooseCell()) : cellEditor(answer, picture, cell));
-  if (editor) return layout(drawn, [h("div.stack.editor", editor), verdict], null, stale);
+  const long = typeof says === "string" && says.length > HEADLINE && "long";
+  const verdict = h(`div.verdict.${tone}`, { ...focused("verdict"), role: "status", class: long }, says);
+  const editor = cell && (puzzle.layer ? ruleEditor(record, picture, cell, () => chooseCell()) : cellEditor(answer, picture, cell, marks));
+  if (editor) return layout(drawn, [h("div.stack.editor", { ...focused("editor"), onkeydown: keys }, editor), verdict], null, stale);
   const ruled = !puzzle.layer && record.status === "solved" && Object.keys(record.rules ?? {}).length > 0;
   const first = [verdict, !puzzle.layer && remedies(puzzle, record), lines(record.warnings)];
   return layout(drawn, [first, body, lines(record.corrections.map(corrected)), ruled && checkRules(record)], foot, stale);
