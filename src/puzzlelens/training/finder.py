@@ -14,7 +14,7 @@ from torch.nn import functional
 
 from puzzlelens.core.geometry import Array
 from puzzlelens.synth.clutter import Rng, between, one_of
-from puzzlelens.training import fitting
+from puzzlelens.training import fitting, quantise
 from puzzlelens.training.finder_data import SIDE, Example, examples
 from puzzlelens.training.fitting import layer
 from puzzlelens.training.stock import Stock
@@ -112,7 +112,7 @@ def train(
             layers = finder.features(example.picture, (SIDE, SIDE), example.corner)
             sorts = network(fitting.tensor(layers[None]))[0, finder.SORTS].argmax(dim=0).numpy()
             right.append(np.mean(sorts == example.sorts))
-    return model, {
+    return quantise.quantised(model, np.array(sample), heads=2), {
         "data": "synthetic pages and screens, photographed and damaged",
         "scenes": len(data),
         "held_out_accuracy": round(float(np.mean(right)), 4),

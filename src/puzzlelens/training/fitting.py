@@ -18,6 +18,7 @@ from torch import nn
 from puzzlelens.core.files import write_whole
 from puzzlelens.core.geometry import Array
 from puzzlelens.synth.fonts import Font
+from puzzlelens.training import quantise
 from puzzlelens.training.stock import Stock
 
 REPORTS = 40  # in one run, each with a checkpoint
@@ -63,9 +64,7 @@ def tensor(batch: Array) -> Any:
 
 def resume(network: Any, stored: bytes, sample: Array) -> None:
     """Give the network a stored one's function, with its batch normalisation unfolded again."""
-    model = onnx.load_from_string(stored)
-    values = {v.name: torch.tensor(onnx.numpy_helper.to_array(v)) for v in model.graph.initializer}
-    nodes = [node for node in model.graph.node if node.op_type == "Conv"]
+    values = quantise.convolutions(onnx.load_from_string(stored))
     layers = [each for each in network.modules() if isinstance(each, nn.Conv2d | nn.BatchNorm2d)]
     convolutions = [at for at, each in enumerate(layers) if isinstance(each, nn.Conv2d)]
 
@@ -79,10 +78,13 @@ def resume(network: Any, stored: bytes, sample: Array) -> None:
 
     hooks = []
     with torch.no_grad():
-        for at, node in zip(convolutions, nodes, strict=True):
+        for at in convolutions:
+            # Branches may be stored in any order, but layers of one shape follow each other.
+            shapes = [weight.shape for _, weight, _ in values]
+            _, weight, bias = values.pop(shapes.index(tuple(layers[at].weight.shape)))
             folded = layers[at].bias is None
-            layers[at].weight[:] = values[node.input[1]]
-            layers[at + folded].bias[:] = values[node.input[2]]
+            layers[at].weight[:] = torch.tensor(weight)
+            layers[at + folded].bias[:] = torch.tensor(bias)
             if folded:
                 hooks.append(layers[at + 1].register_forward_pre_hook(partial(unfold, layers[at])))
         network.train()(tensor(sample))

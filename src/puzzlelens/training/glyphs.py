@@ -16,7 +16,7 @@ from puzzlelens.core.alphabet import BLANK, GLYPHS, JUNK, capitals, shape_and_ac
 from puzzlelens.core.geometry import POSES, Array, posed
 from puzzlelens.core.languages import look_alike
 from puzzlelens.synth.clutter import Rng
-from puzzlelens.training import fitting
+from puzzlelens.training import fitting, quantise
 from puzzlelens.training.crops import IGNORED
 from puzzlelens.training.fitting import Schedule
 from puzzlelens.training.glyph_data import Examples, examples, real_handwriting
@@ -36,17 +36,12 @@ _NO_POSE = [GLYPHS.index(BLANK), GLYPHS.index(JUNK)]
 def from_onnx(data: bytes) -> Any:
     """The stored convolutions, with an output for each of today's labels."""
     model, layers = onnx.load_from_string(data), []
-    stored = {
-        each.name: torch.tensor(onnx.numpy_helper.to_array(each))
-        for each in model.graph.initializer
-    }
-    for node in (node for node in model.graph.node if node.op_type == "Conv"):
-        weight, bias = (stored[name] for name in node.input[1:])
+    for node, weight, bias in quantise.convolutions(model):
         stride, pad = (
             next(a.ints[0] for a in node.attribute if a.name == n) for n in ("strides", "pads")
         )
         layer = nn.Conv2d(weight.shape[1], len(weight), weight.shape[2], stride, pad)
-        layer.load_state_dict({"weight": weight, "bias": bias})
+        layer.load_state_dict({"weight": torch.tensor(weight), "bias": torch.tensor(bias)})
         layers += [layer, nn.ReLU(inplace=True)]
     labels = Labels.from_metadata({each.key: each.value for each in model.metadata_props})
     starts = np.cumsum((0, *Labels().heads))
@@ -130,7 +125,7 @@ def train(
         new.data.lerp_(old.data, KEPT)
     test = examples(held_out, schedule.count(TEST_PAGES), schedule.seed + 1)
     right = _folded(test.targets[:, 0]) == predict(network, test.pictures)
-    return to_onnx(network), {
+    return quantise.quantised(to_onnx(network), cut.from_bytes(sample)[:, None]), {
         "data": f"{source}; trained onwards from the previous network, and blended with it",
         "pages": pages,
         "crops": len(data.pictures),

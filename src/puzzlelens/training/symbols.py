@@ -19,7 +19,7 @@ from puzzlelens.core.sorts import Sort
 from puzzlelens.synth.boards import PLACEHOLDER, gap_board
 from puzzlelens.synth.clutter import Rng, between, one_of
 from puzzlelens.synth.drawing import any_camera
-from puzzlelens.training import fitting
+from puzzlelens.training import fitting, quantise
 from puzzlelens.training.crops import IGNORED, missed, photographed
 from puzzlelens.training.fitting import layer
 from puzzlelens.training.stock import Stock
@@ -139,9 +139,11 @@ def train(
     data = examples(stock, schedule.count(BOARDS), schedule.seed)
     torch.manual_seed(schedule.seed)
     network = _network()
-    fitting.resume(network, start, symbols.features(np.concatenate([b.crops for b in data[:40]])))
+    sample = symbols.features(np.concatenate([board.crops for board in data[:40]]))
+    fitting.resume(network, start, sample)
     fitting.fit(network, partial(_losses, data), schedule)
     model = fitting.to_onnx(network, (6, SIDE, SIDE), {"format": str(symbols.FORMAT)})
+    model = quantise.quantised(model, sample)
     see, right = symbols.SymbolNetwork(model), []
     for board in examples(held_out, schedule.count(TEST_BOARDS), schedule.seed + 1):
         shown = board.targets[:, 0] == Role.SYMBOL
