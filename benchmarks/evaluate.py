@@ -7,8 +7,8 @@ Each picture in a FOLDER has its truth beside it, in a JSON file of the same nam
 """
 
 import argparse
-import contextlib
 import json
+import time
 from collections import Counter
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,7 +17,6 @@ from unittest import mock
 import numpy as np
 from PIL import Image, ImageDraw
 
-from puzzlelens.core.geometry import Page
 from puzzlelens.load.sheets import decode
 from puzzlelens.puzzles.kinds import KINDS
 from puzzlelens.vision import engine
@@ -25,27 +24,53 @@ from puzzlelens.vision.models import Models
 
 ADMISSIONS = {"unsure", "no_solution"}
 BANDS = (0, 0.5, 0.7, 0.8, 0.9, 0.95, 0.99, 0.999, 1)
-# What each rule is replaced with, to switch it off. The names are under puzzlelens.vision.
+
+
+def _nothing(*given):
+    return np.zeros_like(given[-1])
+
+
+# For each kind, what a rule is replaced with to switch it off. Names are under puzzlelens.vision.
 RULES = {
-    "second-look": ("find.candidates.GOOD_PITCH", (0, np.inf)),
-    "colour": ("engine.grey_by_colour", lambda _: None),
-    "recut": ("read.letters.cells.MOST_SHAKY", 0),
-    "restored-strokes": ("cut.restored", lambda crops: crops),
-    "focus": ("read.letters.framing.LEGIBLE", 0.01),
-    "own-font": (
-        "read.twins.Likeness.support",
-        lambda self, count: np.ones((len(self.distances), count)),
-    ),
-    "unexplained-line": ("read.letters.bounds.has_more", lambda *_: False),
-    "in-step": ("read.letters.margins.in_step", lambda *given: np.zeros_like(given[-1])),
-    "margins": ("read.letters.margins.is_open", lambda *_: False),
-    "show-through": ("read.letters.framing.SHOW_THROUGH", 0),
-    "faint-digits": ("read.digits.board.FAINT", (-2, -1)),
-    "twin-in-print": ("read.digits.entries._unlike_twins", lambda digits, *_: 0.0 * digits),
-    "printed-rules": ("read.digits.rules.printed", lambda *_: (None, [])),
-    "latin-rule": ("read.shapes.marks.CLASH", -1e-3),
-    "mixed-empties": ("read.shapes.marks.MIXED", 0),
-    "answer-bar": ("read.shapes.marks.OFFERED", 0),
+    "wordsearch": {
+        "second-look": ("find.candidates.GOOD_PITCH", (0, np.inf)),
+        "other-grey": ("engine.other_grey", lambda *_: None),
+        "recut": ("read.letters.cells.MOST_SHAKY", 0),
+        "restored-strokes": ("cut.restored", lambda crops: crops),
+        "plates": ("cut.off_plates", lambda crops: crops),
+        "without-pen": ("read.letters.framing.Cutter._without_pen", lambda *_: []),
+        "focus": ("read.letters.framing._focused", lambda _, lattice: lattice),
+        "own-font": (
+            "read.twins.Likeness.support",
+            lambda self, count: np.ones((len(self.distances), count)),
+        ),
+        "odd-one-out": ("read.twins.Likeness.fits", lambda _, chosen: chosen >= 0),
+        "glints": ("read.letters.cells.FEW_GLINTS", -1),
+        "stems": ("read.letters.cells._sort_stems", lambda *_: None),
+        "pairs": ("read.letters.grid.read_pair", lambda *_: ("", 0)),
+        "unexplained-line": ("read.letters.bounds.has_more", lambda *_: False),
+        "gutter": ("read.letters.bounds._has_gutter", lambda _: False),
+        "notches": ("read.letters.bounds._notches", _nothing),
+        "in-step": ("read.letters.margins.in_step", _nothing),
+        "margins": ("read.letters.margins.is_open", lambda *_: False),
+        "mirror-letters": ("read.letters.grid.SYMMETRIC", ""),
+        "diagonal-axis": ("find.grow.SHEARS", np.eye(2, dtype=int)[None]),
+    },
+    "none": {"show-through": ("read.letters.framing.SHOW_THROUGH", 0)},
+    "sudoku": {
+        "faint-digits": ("read.digits.board.FAINT", (-2, -1)),
+        "mirrored-digits": ("read.digits.board.PALE", 0),
+        "small-digits": ("read.digits.board._sized", lambda _, lattice: lattice),
+        "coloured-walls": ("read.digits.rules.COLOURED", 1),
+        "even-cells": ("find.squares._evened", lambda square: square),
+    },
+    "gap": {
+        "latin-rule": ("read.shapes.marks.CLASH", -1e-3),
+        "mixed-empties": ("read.shapes.marks.MIXED", 0),
+        "answer-bar": ("read.shapes.marks.OFFERED", 0),
+        "huge-symbols": ("read.shapes.board.HUGE", np.inf),
+        "tiny-symbols": ("read.shapes.board.TINY", 0),
+    },
 }
 
 
@@ -108,17 +133,30 @@ def add(tally, truth, scans):
         tally.pictures["wrong"] += silent and not owned_up
 
 
-def scored(folders, every=1, without=None):
-    tally = Tally()
+def pictures(folders, every):
     paths = [p for folder in folders for p in sorted(folder.iterdir()) if p.suffix != ".json"]
-    name, replacement = RULES.get(without, (None, None))
-    with mock.patch(f"puzzlelens.vision.{name}", replacement) if name else contextlib.nullcontext():
-        for path in paths[::every]:
-            with contextlib.suppress(ValueError):  # a film
-                if isinstance(page := decode(path.read_bytes()), Page):
-                    truth = json.loads(path.with_suffix(".json").read_text("utf-8"))
-                    add(tally, truth, engine.scan(page, list(KINDS.values()), Models()))
-    return tally
+    for path in paths[::every]:
+        if path.suffix != ".mp4":
+            yield path, json.loads(path.with_suffix(".json").read_text("utf-8"))
+
+
+def outcome(tally, path, truth):
+    """Adds the picture to the tally, and says how well it went: the more, the better."""
+    before = tally.pictures.copy()
+    add(tally, truth, engine.scan(decode(path.read_bytes()), list(KINDS.values()), Models()))
+    new = tally.pictures - before
+    return new["found"] + new["exact"] + new["trusted"] - 4 * new["wrong"]
+
+
+def first_loss(rule, outcomes):
+    """A picture that reads worse with the rule switched off, which is what earns it its place."""
+    kind = next(kind for kind in RULES if rule in RULES[kind])
+    name, replacement = RULES[kind][rule]
+    with mock.patch(f"puzzlelens.vision.{name}", replacement):
+        for path, truth, usual in outcomes:
+            if truth["kind"] == kind and usual >= 0 and outcome(Tally(), path, truth) < usual:
+                return path.name
+    return "no loss"
 
 
 def bands(tally):
@@ -155,17 +193,26 @@ def plot(tally, path):
 
 
 if __name__ == "__main__":
+    names = [rule for rules in RULES.values() for rule in rules]
     parser = argparse.ArgumentParser(usage=__doc__.split("Usage: ")[1])
     parser.add_argument("folders", nargs="+", type=Path)
     parser.add_argument("--plot", type=Path)
-    parser.add_argument("--without", action="append", default=[], choices=[*RULES, "all"])
+    parser.add_argument("--without", action="append", default=[], choices=[*names, "all"])
     parser.add_argument("--every", type=int, default=1, help="take only every Nth picture")
     options = parser.parse_args()
-    whole = scored(options.folders, options.every)
-    print(f"all rules: {whole}", flush=True)
+    whole, outcomes = Tally(), []
+    for path, truth in pictures(options.folders, options.every):
+        started = time.process_time()
+        result = outcome(whole, path, truth)
+        outcomes.append((time.process_time() - started, (path, truth, result)))
+        if result < 0:
+            print(f"wrong with no warning: {path.name}")
+    print(whole, flush=True)
     for low, high, count, stated, right in bands(whole):
         print(f"  {low:.1%} to {high:.1%}: {count} cells, stated {stated:.2%}, right {right:.2%}")
     if options.plot:
         plot(whole, options.plot)
-    for rule in RULES if "all" in options.without else options.without:
-        print(f"without {rule}: {scored(options.folders, options.every, rule)}", flush=True)
+    # The slow pictures are the hard ones, where a loss shows soonest.
+    hardest = [each for _, each in sorted(outcomes, key=lambda each: -each[0])]
+    for rule in names if "all" in options.without else options.without:
+        print(f"without {rule}: {first_loss(rule, hardest)}", flush=True)
