@@ -284,13 +284,11 @@ def test_the_files_that_arrived_are_shown_when_the_rest_are_stopped(page):
 
 
 def test_an_old_answer_never_lingers_over_a_new_puzzle(page):
-    held, holding = [], False
-    # Set early, since Playwright can lose a request that is made just as a route is set.
-    page.route("**/answer", lambda route: held.append(route) if holding else route.continue_())
     upload(page, first=SMALL_SUDOKU)
     says(page, "exactly one solution")
     tap_cell(page, 0, 2)
-    holding = True
+    page.route("**/answer", lambda route: held.append(route))
+    held = []
     with page.expect_request("**/answer"):
         page.keyboard.press("4")
     with page.expect_request("**/answer"):

@@ -45,3 +45,25 @@ def test_entries_in_an_apps_other_colour_are_no_givens(colour):
     assert (result.status, rows(result)) == ("solved", rows(GIVENS))
     assert set(map(tuple, result.mistakes)) == set(SWAPPED)
     assert only(in_an_app(ENTRIES, colour)).mistakes == []
+
+
+@pytest.mark.parametrize("lit", [False, True], ids=["plain", "with a lit row"])
+def test_givens_on_shaded_cells_are_told_from_entries_in_the_same_ink(lit):
+    page = in_an_app(WITH_MISTAKES, (prints.sudoku(GIVENS, (3, 3)).min(),) * 3)
+    shades = np.ones((9, 9, 3))
+    shades[tuple(np.transpose([*GIVENS.filled()]))] = 0.82
+    shades[4] *= (0.85, 0.92, 1) if lit else 1
+    page[80:800, 80:800] = page[80:800, 80:800] * shades.repeat(80, 0).repeat(80, 1)
+    result = only(page)
+    assert (result.status, rows(result)) == ("solved", rows(GIVENS))
+    assert set(map(tuple, result.mistakes)) == set(SWAPPED)
+
+
+def test_a_puzzle_is_not_blamed_when_its_givens_may_have_passed_for_entries():
+    last = sorted(GIVENS.filled())[-12:]
+    page = np.dstack([prints.sudoku(GIVENS.changed(dict.fromkeys(last, ".")), (3, 3))] * 3)
+    for row, col in last:
+        middle = 120 + 80 * col, 120 + 80 * row
+        write(page, Font(), GIVENS[row, col], middle, 40, np.array((30, 90, 220)))
+    result = only(page)
+    assert (result.status, "taken for a player's" in result.message) == ("unsure", True)

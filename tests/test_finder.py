@@ -34,7 +34,7 @@ def test_centres_lie_on_the_cells_of_each_sort():
         (prints.sudoku(GIVENS, (3, 3)), boards + 120, Sort.DIGITS),
         (drawn(BOARD)[..., 1].copy(), boards[:5, :5] + 80, Sort.SHAPES),
     ):
-        found = next(candidates(picture, Models().finder()))
+        found = next(candidates(picture, Models()))
         assert (found.lattice.shape, found.sorts().argmax()) == (truth.shape[:2], sort)
         assert np.abs(found.lattice.centres - truth).max() < 0.12 * found.lattice.pitch
 

@@ -88,8 +88,10 @@ def test_icons_never_seen_are_told_apart():
     assert record["answer"] == dict(names)[GAP.answer(board).fields["answer"]]
 
 
-@pytest.mark.parametrize("look", [{"pitch": (104, 80)}, {"share": 0.72}, {"dashed": True}], ids=str)
-def test_oblong_crowded_and_dashed_tiles(look):
+@pytest.mark.parametrize(
+    "look", [{"pitch": (104, 80)}, {"share": 0.72}, {"share": 0.2}, {"dashed": True}], ids=str
+)
+def test_oblong_crowded_roomy_and_dashed_tiles(look):
     assert only(drawn(BOARD, **look)).grid == grid_of(BOARD)
 
 

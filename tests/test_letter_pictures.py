@@ -120,6 +120,24 @@ def test_styles(look):
     assert rows(only(255 - page if look == "dark" else page)) == rows(SEARCH)
 
 
+def test_light_letters_on_the_dark_discs_of_a_found_word():
+    page, _ = plain_page(SEARCH)
+    for col in range(2, 8):
+        cv2.circle(page, (100 + 50 * col, 250), 23, 70, -1, cv2.LINE_AA)
+        write(page, Font(), SEARCH[3, col], (100 + 50 * col, 250), 26, 250)
+    result = only(page)
+    assert (rows(result), result.doubtful) == (rows(SEARCH), [])
+
+
+def test_narrow_letters_that_stand_at_the_left_of_their_cells():
+    grid = SEARCH.changed({(row, row): "I" for row in range(12)})
+    page = np.full((750, 750), prints.PAPER, np.uint8)
+    for row, col in grid.cells():
+        middle = 100 + 50 * col - 8 * (grid[row, col] == "I"), 100 + 50 * row
+        write(page, Font(), grid[row, col], middle, 26, 20)
+    assert rows(only(page)) == rows(grid)
+
+
 def test_words_struck_through_in_red():
     page, centres = plain_page(SEARCH)
     page = np.dstack([page] * 3)

@@ -10,6 +10,7 @@ from puzzlelens.core.alphabet import OUTLINES
 from puzzlelens.synth import prints, puzzles, screens
 from puzzlelens.synth.fonts import Font
 from puzzlelens.vision.models import Models
+from puzzlelens.vision.models.entries import EntryNetwork
 from puzzlelens.vision.models.finder import Finder
 from puzzlelens.vision.models.rules import ClueNetwork, RuleNetwork
 from puzzlelens.vision.models.symbols import SymbolNetwork
@@ -100,7 +101,7 @@ def test_training_from_fonts_holds_families_out(monkeypatch, tmp_path):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("name", ["finder", "symbols", "rules", "clues"])
+@pytest.mark.parametrize("name", ["finder", "symbols", "rules", "clues", "entries"])
 def test_the_other_networks_train_and_load(tmp_path, name):
     pytest.importorskip("torch", reason="PyTorch is not installed")
     from puzzlelens.training.__main__ import main
@@ -115,20 +116,23 @@ def test_the_other_networks_train_and_load(tmp_path, name):
     elif name == "clues":
         (texts,) = ClueNetwork(data)(np.zeros((1, 40, 72), np.uint8))
         assert 0 < sum(texts.values()) < 1.001
+    elif name == "entries":
+        written = EntryNetwork(data)(np.ones((16, 164)), sparse=False)
+        assert (written.shape, ((written >= 0) & (written <= 1)).all()) == ((16,), True)
     else:
         assert SymbolNetwork(data)(np.zeros((2, 32, 32, 3))).roles.sum() == pytest.approx(2)
 
 
 def test_the_shipped_models_have_cards_and_are_small():
     cards = {path.stem: json.loads(path.read_text()) for path in WEIGHTS.glob("*.json")}
-    for card in map(cards.get, ("finder", "boards", "glyphs", "symbols", "rules", "clues")):
+    for card in (cards[path.stem] for path in WEIGHTS.glob("*.onnx")):
         assert not set(card["trained_families"]) & set(card["held_out_families"])
     assert all(card["seed"] == 1 for card in cards.values())
     # Many of the networks' test pictures are damaged beyond reading, and the judges have the last
     # word on which cells are alike and which are sure.
     floors = {"finder": 0.92, "glyphs": 0.88, "symbols": 0.9, "boards": 0.91}
     floors |= {"rules": 0.45, "clues": 0.89}  # a board counts only if its every side is right
-    floors |= {"shapes": 0.95, "likeness": 0.955, "doubt": 0.99}
+    floors |= {"shapes": 0.95, "likeness": 0.955, "doubt": 0.99, "entries": 0.9}
     assert cards.keys() == floors.keys()
     assert all(cards[name]["held_out_accuracy"] > floor for name, floor in floors.items())
     assert sum(path.stat().st_size for path in WEIGHTS.iterdir()) < 9e6

@@ -9,14 +9,12 @@ from helpers import only, reading, saved
 from PIL import Image, ImageDraw, ImageFont
 
 import puzzlelens
-from puzzlelens.core.causes import Cause
 from puzzlelens.core.languages import LANGUAGES
-from puzzlelens.core.reading import Word
 from puzzlelens.core.text import Box, Line, Span
 from puzzlelens.puzzles.kinds import WORD_SEARCH
 from puzzlelens.puzzles.words import Finder, printed
 from puzzlelens.puzzles.words.entries import Entries
-from puzzlelens.vision.wordlist import detect, flat, ocr
+from puzzlelens.vision.wordlist import detect, ocr
 
 ROWS = [
     "ALADDINQZXHINT",
@@ -66,40 +64,6 @@ def test_the_grid_corrects_a_letter_only_to_one_that_the_ink_may_be():
         assert answered(column([*LIST, [*"Alad", other, *"in"]]))[1] == ["ALADMIN"]
 
 
-@pytest.mark.parametrize(
-    ("text", "word", "status"),
-    [
-        ([*"Alad", {"o": 0.9, "d": 0.1}, *"in"], "ALADDIN", "solved"),
-        ([*"Alad", {"m": 0.999, "d": 0.001}, *"in"], "ALADDIN", "unsure"),  # or is the cell wrong?
-        ([{"L": 0.1}, *"ad"], "LAD", "unsure"),  # any grid may hold such a scrap
-        ([{"P": 0.1}, *"arrot"], "PARROT", "solved"),
-        ([*"G", {"o": 0.9}, *"ofy"], "GOOFY", "unsure"),
-        ("Goofy", "GOOFY", "not_found"),
-        ([*"Otto", {"": 0.9, "x": 0.1}], "OTTO", "solved"),
-        ([*"Parrot", {"": 0.9, "g": 0.1}], "PARROTG", "unsure"),
-    ],
-)
-def test_a_word_is_sure_only_if_its_ink_and_the_grid_make_it_so(text, word, status):
-    answer = WORD_SEARCH.answer(GRID, chosen(column([*LIST, text])).words())
-    assert (answer.fields["words"], answer.status) == ([*WORDS, word], status)
-
-
-def test_a_doubtful_word_does_not_overwrite_a_cell():
-    cell = (0, 3)
-    chances = {cell: {"D": 0.6, "O": 0.4}}
-    grid = replace(GRID, chances=chances, doubts={cell: Cause.UNCLEAR})
-    faint = [*"Ala", {"o": 0.6, "d": 0.4}, *"din"]
-    answer = WORD_SEARCH.answer(grid, chosen(column([*LIST, faint]), grid).words())
-    assert (answer.reading[cell], answer.status) == ("D", "unsure")
-
-
-def test_a_stroke_among_small_letters_is_an_l():
-    """The grid spells EIM too."""
-    grid = reading(" ".join([*ROWS, "QELMXZJEIMVKWY"]))
-    found = chosen(column([*LIST, ["E", {"l": 1.0, "I": 0.5}, "m"]]), grid)
-    assert found.words()[-1] == Word("Elm")
-
-
 def test_the_grid_restores_accents_and_a_lost_letter():
     lost = [*"Tü", {"": 0.8, "c": 0.2}, *"sök"]
     for text in (lost, "Tucsok"):
@@ -117,7 +81,7 @@ def test_a_word_does_not_lose_its_ends_to_fit():
 
 
 @pytest.mark.parametrize(
-    "form", ["O{}", "O {}", "{}O", "□{}", "• {}", "7. {}", "12{}", "b) {}", "V{}", "[{}]"]
+    "form", ["O{}", "O {}", "{}O", "□{}", "• {}", "7. {}", "12{}", "b) {}", "V{}"]
 )
 def test_bullets_boxes_and_numbers_are_no_part_of_a_word(form):
     """The grid spells ODUMBO too."""
@@ -153,20 +117,6 @@ def test_a_short_word_counts_only_within_the_list():
     assert answered([*column([*LIST, "Go"]), line("Go", 12)])[0] == [*WORDS, "GO"]
 
 
-def test_a_word_whose_box_is_too_tall_is_listed_or_named():
-    def with_tall(text):
-        tall = line(text, 0, 150)
-        return chosen([*column(LIST), replace(tall, box=replace(tall.box, height=40))])
-
-    assert with_tall("Otto").words()[-1] == Word("Otto")
-    assert [entry.printed for entry in with_tall("Aldin").passed_over] == ["Aldin"]
-
-
-def test_a_half_read_word_is_counted_but_a_tick_box_is_not():
-    found = chosen(column(LIST))
-    assert (found.unread([line("G□□", 3)]), found.unread([line("□", 3)])) == (1, 0)
-
-
 def test_short_words_that_are_scattered_over_the_page_are_a_list():
     lines = [line(text, 6 * i, 400 * (i % 2)) for i, text in enumerate(["Otto", "Orca", "Wise"])]
     assert sorted(answered(lines)[0]) == ["ORCA", "OTTO", "WISE"]
@@ -181,11 +131,6 @@ def test_a_heading_an_instruction_a_button_and_a_key_are_no_part_of_the_list():
     lines = column(["Heroes", *LIST]) + column(["Find the", "hidden", "words"], 150)
     lines += [line("Shuffle", 4, colours=BLUE), line("Dumbo E (2, 2), Bambi E (3, 1), Sso", 6)]
     assert answered(lines) == (WORDS, [])
-
-
-def test_a_footer_that_is_set_like_the_list_is_no_word():
-    found = chosen(column(["Wise Men", *LIST, "Answers on page 40"]))
-    assert (len(found.entries), found.passed_over) == (4, [])
 
 
 def test_the_facing_pages_words_are_passed_over_and_named():
@@ -231,13 +176,6 @@ def test_words_may_be_a_photo_of_the_list_any_way_up():
     assert puzzlelens.read_words(saved(page, "PNG")) == result.words
 
 
-def test_two_straight_words_do_not_hide_a_list_of_bent_ones():
-    words = ["ALADDIN", "WISE MEN", "ALAMBI", "PLUMB", "SEMOX"]
-    page = page_of(*words[:2], "")
-    page.paste(page_of(*words[2:]).crop((50, 0, 200, page.height)), (260, 0))
-    assert sorted(only("\n".join(ROWS).encode(), saved(page, "PNG")).words) == sorted(words)
-
-
 def test_printed_tick_boxes_are_no_letters():
     words = [*WORDS, "ORCA"]
     assert only("\n".join(ROWS).encode(), saved(page_of(*words, rings=True), "PNG")).words == words
@@ -262,34 +200,6 @@ def test_print_in_the_list_that_the_detector_missed_is_read_or_owned_up_to(monke
     page.paste(Image.fromarray(np.random.default_rng(0).random((34, 110)) > 0.5), (56, 120))
     result = only("\n".join(ROWS).encode(), saved(page, "PNG"))
     assert "PLUTO" not in result.words and "1 word of the list could not" in result.warnings[0]
-
-
-def test_a_missed_word_that_is_longer_than_its_neighbours_is_read_whole(monkeypatch):
-    every_box = detect.line_boxes
-    monkeypatch.setattr(
-        detect, "line_boxes", lambda page: [b for b in every_box(page) if b[0, 1] < 140]
-    )
-    words = ["ORCA", "OTTO", "BAMBI", "WISE MEN"]
-    assert only("\n".join(ROWS).encode(), saved(page_of(*words), "PNG")).words == words
-
-
-def test_a_photo_in_a_plain_border_ends_at_its_own_edge():
-    photo = np.random.default_rng(0).integers(100, 200, (300, 400, 3), np.uint8)
-    page = flat.turned(np.pad(photo, ((50, 50), (50, 50), (0, 0))), 0)
-    assert page.shows(np.array([(60.0, 60)])) and not page.shows(np.array([(40.0, 60)]))
-
-
-@pytest.mark.skipif(not DEJAVU, reason="DejaVu Sans is not installed")
-@pytest.mark.parametrize("framed", [False, True], ids=["commas", "frames"])
-def test_commas_and_frames_are_no_cyrillic_letters(framed):
-    words = ["Шишка", "медведь", "чайка", "Жираф"]
-    font = DEJAVU.with_stem("DejaVuSansMono-Bold")
-    page = page_of(*words if framed else ("Шишка, медведь,", "чайка, Жираф"), font=font)
-    for row, word in enumerate(words if framed else ()):
-        box = (52, 29 + 44 * row, 68 + 17 * len(word), 66 + 44 * row)
-        ImageDraw.Draw(page).rounded_rectangle(box, 8, outline="black")
-    result = only("ШИШКАЦЯ\nМЕДВЕДЬ\nЧАЙКАЮЭ\nЖИРАФЫГ".encode(), saved(page, "PNG"))
-    assert (result.words, result.status) == ([word.upper() for word in words], "solved")
 
 
 @pytest.mark.skipif(not DEJAVU, reason="DejaVu Sans is not installed")

@@ -5,7 +5,6 @@ from __future__ import annotations
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
-from itertools import product
 
 from puzzlelens.core.causes import Cause
 from puzzlelens.core.geometry import Lattice, Page
@@ -30,7 +29,6 @@ NO_LIST_IN_PHOTO = "No list of words was read in the photo; take it again, close
 class Listed:
     words: Sequence[Word] = ()
     warnings: Sequence[str] = ()
-    lost: int = 0  # words that were unread or passed over
 
 
 class Lettering:
@@ -67,14 +65,10 @@ class Lettering:
             own = partial(glyphs.spans, language=language, models=models)
             quick, careful = partial(own, faint=False), partial(own, faint=True)
         # A list whose words all bend is read too, so that the answer can say so.
-        finders, best = [finder] if search.bend else [finder, Finder(reading, bend=True)], Listed()
-        for each, side in product(finders, self._sides):
-            listed = self._read(side, quick, careful, Entries(each, theirs))
-            best = max(best, listed, key=lambda each: len(each.words))
-            if len(best.words) > best.lost:
-                break
-        if best.words:
-            return best
+        for each in [finder] if search.bend else [finder, Finder(reading, bend=True)]:
+            for side in self._sides:
+                if (listed := self._read(side, quick, careful, Entries(each, theirs))).words:
+                    return listed
         guess = quick is ocr.latin and (self._is_list or not is_legible(reading))
         words = self.words_alone() if guess else []
         return Listed(words, [NO_LIST_IN_PHOTO] if self._is_list and not words else [])
@@ -96,8 +90,8 @@ class Lettering:
             rows = [entry.box.middle for entry in found.entries]
             for gap in found.gaps(known):
                 known.append(gap)
-                if place := side.print_at(gap, like=found.entries[0].line.box):
-                    line = side.line_at(place, careful)
+                if side.has_print(gap, like=found.entries[0].line.box):
+                    line = side.line_at(gap, careful)
                     if any(entry.sound or entry.clear for entry in entries([line])):
                         lines, more = [*lines, line], True
                     elif min(rows) <= gap.middle <= max(rows):
@@ -108,8 +102,7 @@ class Lettering:
             texts = some([f'"{entry.word.text}"' for entry in found.passed_over])
             warnings.append(f"Text at the list was passed over ({texts})")
         remedy = "if that is a loss, give the words yourself."
-        warnings = [f"{warning}; {remedy}" for warning in warnings]
-        return Listed(found.words(), warnings, unread + len(found.passed_over))
+        return Listed(found.words(), [f"{warning}; {remedy}" for warning in warnings])
 
 
 def _second_look(side: PageText, line: Line, careful: Recogniser, entries: Entries) -> list[Line]:

@@ -19,8 +19,6 @@ FOREIGN_WINDOW = 32  # tasks in flight on an executor whose size we cannot know
 ONE_THREAD = dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "OPENCV_FOR_THREADS_NUM"), "1"
 )
-# glibc otherwise hands each page's buffers back to the system, and faults them in again.
-KEEP_MEMORY = {"MALLOC_MMAP_THRESHOLD_": str(2**25), "MALLOC_TRIM_THRESHOLD_": str(2**26)}
 WATCH_SECONDS = 0.5
 
 
@@ -42,9 +40,8 @@ def _own_pool(jobs: int) -> Any:
     """Unlike multiprocessing, loky asks for no `if __name__ == "__main__"` in the caller."""
     import loky
 
-    env = ONE_THREAD | KEEP_MEMORY
     return loky.ProcessPoolExecutor(
-        jobs, initializer=_prepare_worker, initargs=(os.getpid(),), env=env
+        jobs, initializer=_prepare_worker, initargs=(os.getpid(),), env=ONE_THREAD
     )
 
 

@@ -110,6 +110,11 @@ class Lattice:
         shared, _ = cv2.intersectConvexConvex(self.outline(), other.outline())
         return shared > 0.3 * min(self.area, other.area)
 
+    def coincides(self, other: Lattice) -> bool:
+        """Whether each of its cells is one of the other's, in the same order."""
+        alike = self.shape == other.shape
+        return alike and bool(np.abs(self.centres - other.centres).max() < self.pitch / 2)
+
     def _rearranged(self, change: Callable[[Array], Array]) -> Lattice:
         return replace(
             self,

@@ -5,6 +5,7 @@ from __future__ import annotations
 import importlib
 import os
 import threading
+from functools import cache
 from typing import Any
 
 _NO_TELEMETRY = "ORT_DISABLE_TELEMETRY"
@@ -16,6 +17,12 @@ def cores() -> int:
     from loky import cpu_count
 
     return int(cpu_count())
+
+
+@cache
+def reuse_memory() -> None:
+    """glibc hands each page's buffers back to the system, until it has freed one that is larger."""
+    bytes(31 * 2**20)
 
 
 def onnxruntime() -> Any:

@@ -20,7 +20,7 @@ ANYTHING = "*"  # among a cell's chances: it is illegible
 class Word:
     text: str
     misread: str = ""  # as it was first read from the page, if the grid corrected it
-    doubtful: bool = False  # its print may well say something else
+    rival: str = ""  # another reading of its print that is nearly as likely
 
 
 @dataclass(frozen=True)

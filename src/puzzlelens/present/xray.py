@@ -66,7 +66,8 @@ def _finder_stages(
 ) -> dict[str, Array]:
     """The local contrast that the finder is given, and the cells and centres that it sees."""
     scale = finder.USUAL_PITCH / scan.lattice.pitch if scan else survey_scale(page.grey)
-    maps = Detection.at(models.finder(), page.grey, min(scale, factor)).maps
+    lettered = scan is not None and scan.kind.symbols == "letters"
+    maps = Detection.at(models.finder(lettered), page.grey, min(scale, factor)).maps
     grey = resized(page.grey, factor)
     contrast = finder.features(grey, (grey.shape[0], grey.shape[1]))[1]
     marks = (

@@ -20,7 +20,7 @@ from puzzlelens.synth.letters import weighted
 from puzzlelens.synth.ruled.boards import SIZES, any_board
 from puzzlelens.synth.ruled.sheet import Sheet
 
-BY_HAND = "~"  # ends the label of a handwritten digit
+ENTERED = "~"  # ends the label of a player's digit, which on a grey board is handwritten
 
 
 def digit_board(
@@ -108,7 +108,7 @@ def _write_digits(
             middle, digit = middle + offset, digit if len(digit) == 1 else PAIR
         elif hand and size <= 9 and rng.random() < 0.65:
             mask, colour = hand.write(digit, max(8, int(tall * rng.uniform(0.85, 1.15))), rng), pen
-            middle, digit = middle + rng.normal(0, 0.06, 2) * pitch, digit + BY_HAND
+            middle, digit = middle + rng.normal(0, 0.06, 2) * pitch, digit + ENTERED
         else:
             if rng.random() > 0.96:  # a speck or a crease
                 where, speck = middle + rng.normal(0, 0.2, 2) * pitch, rng.uniform(0.15, 0.4)

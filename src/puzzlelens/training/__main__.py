@@ -12,6 +12,7 @@ from puzzlelens.synth.fonts import fonts_in
 from puzzlelens.training import (
     clues,
     doubt,
+    entries,
     finder,
     fitting,
     glyphs,
@@ -25,6 +26,7 @@ from puzzlelens.vision.models import (
     BOARD_FILE,
     CLUE_FILE,
     DOUBT_FILE,
+    ENTRY_FILE,
     FINDER_FILE,
     GLYPH_FILE,
     LIKENESS_FILE,
@@ -34,7 +36,18 @@ from puzzlelens.vision.models import (
 )
 
 FOLDER = click.Path(exists=True, file_okay=False, path_type=Path)
-MODELS = ["finder", "boards", "symbols", "glyphs", "rules", "clues", "shapes", "likeness", "doubt"]
+MODELS = [
+    "finder",
+    "boards",
+    "symbols",
+    "glyphs",
+    "rules",
+    "clues",
+    "entries",
+    "shapes",
+    "likeness",
+    "doubt",
+]
 
 
 @click.command()
@@ -52,6 +65,7 @@ def main(fonts: Path, out: Path, handwriting: Path | None, only: str | None, sha
         (GLYPH_FILE, partial(glyphs.train, handwriting=handwriting), glyphs.STEPS, glyphs.RATE),
         (RULE_FILE, rules.train, rules.STEPS, rules.RATE),
         (CLUE_FILE, clues.train, clues.STEPS, clues.RATE),
+        (ENTRY_FILE, partial(entries.train, handwriting=handwriting), entries.STEPS, entries.RATE),
     ]
     for name, trainer, steps, rate in networks:
         if only in (None, Path(name).stem):
@@ -59,14 +73,14 @@ def main(fonts: Path, out: Path, handwriting: Path | None, only: str | None, sha
             schedule = fitting.Schedule(
                 round(share * steps), rate, 1, click.echo, checkpoint, share
             )
-            # The last two are small enough to start from nothing.
-            start = {} if name in (RULE_FILE, CLUE_FILE) else {"start": shipped(name)}
+            # The last three are small enough to start from nothing.
+            start = {} if name in (RULE_FILE, CLUE_FILE, ENTRY_FILE) else {"start": shipped(name)}
             onwards = partial(trainer, **start)
             write_model(out / name, *fitting.carded(onwards, fonts_in([fonts]), schedule))
             checkpoint.unlink()
+            shipped.cache_clear()  # each later model weighs the word of those before it
     if only in (None, "shapes"):
         train(None, out, fonts=fonts, only="shapes", report=click.echo)
-    shipped.cache_clear()  # the judges weigh the word of the networks that have just been written
     for name, fit in ((LIKENESS_FILE, likeness.train), (DOUBT_FILE, doubt.train)):
         if only in (None, Path(name).stem):
             schedule = fitting.Schedule(judges.STEPS, judges.RATE, 1, click.echo, data_share=share)

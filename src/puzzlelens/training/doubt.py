@@ -14,7 +14,7 @@ from puzzlelens.core.sorts import Sort
 from puzzlelens.synth import damage
 from puzzlelens.synth.boards import PLACEHOLDER, gap_board
 from puzzlelens.synth.clutter import Rng, between, one_of
-from puzzlelens.synth.digits import BY_HAND, digit_board, grey_ruled_board
+from puzzlelens.synth.digits import ENTERED, digit_board, grey_ruled_board
 from puzzlelens.synth.drawing import Drawing, any_camera
 from puzzlelens.synth.hands import Hand
 from puzzlelens.synth.letters import letter_grid
@@ -65,7 +65,7 @@ def examples(stock: Stock, pages: int, seed: int) -> Iterator[tuple[Array, Array
             drawing = damage.spoiled(drawing, more, rng)[0]
         photo, _ = photographed(drawing, replace(camera, noise=min(camera.noise, 6)), rng)
         job = Job(Page.of(photo.picture), models)
-        if candidate := next(candidates(job.page.grey, models.finder()), None):
+        if candidate := next(candidates(job.page.grey, models), None):
             found = READERS[symbols][1](job, candidate, SIZES[symbols])
             best = max(found, key=lambda each: each.score, default=None)
             if best and (right := _right(best, photo, symbols)) is not None:
@@ -81,7 +81,7 @@ def _right(found: Hypothesis, photo: Drawing, symbols: str) -> Array | None:
     if np.mean(np.isin(photo.sorts[nearest], (Sort.NONE, Sort.OPTION))) > 0.3:
         return None
     truths = [
-        EMPTY if label == BLANK or label.startswith(PLACEHOLDER) else label.removesuffix(BY_HAND)
+        EMPTY if label == BLANK or label.startswith(PLACEHOLDER) else label.removesuffix(ENTERED)
         for label in photo.labels[nearest]
     ]
     inks = (reading.entries.get(cell) or {reading[cell]: 1} for cell in reading.cells())

@@ -3,8 +3,8 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import cv2
@@ -14,7 +14,7 @@ from puzzlelens.core.alphabet import ACCENTS, BLANK, EMPTY, GLYPHS, JUNK, shape_
 from puzzlelens.core.geometry import Array
 from puzzlelens.core.sorts import Sort
 from puzzlelens.synth.clutter import Rng, between, one_of
-from puzzlelens.synth.digits import BY_HAND, digit_board, grey_ruled_board
+from puzzlelens.synth.digits import ENTERED, digit_board, grey_ruled_board
 from puzzlelens.synth.drawing import Drawing, any_camera
 from puzzlelens.synth.hands import Hand
 from puzzlelens.synth.letters import any_alphabet, letter_grid
@@ -90,28 +90,33 @@ def _cut_board(drawing: Drawing, rng: Rng, blurry: float = 0.55) -> Examples:
     patches = cut.sample(photo.picture, photo.centres, axes[:, 0], axes[:, 1], cut.GLYPH_SIDE)
     keep = thinned(labels, {BLANK: 0.55}, rng)
     hand = np.array(
-        [label.endswith(BY_HAND) if label[0].isdigit() else IGNORED for label in labels]
+        [label.endswith(ENTERED) if label[0].isdigit() else IGNORED for label in labels]
     )
-    digits = [label.removesuffix(BY_HAND) for label in labels[keep]]
+    digits = [label.removesuffix(ENTERED) for label in labels[keep]]
     return Examples.labelled(cut.to_bytes(cut.as_ink(patches, False)[keep]), digits, hand[keep])
 
 
 def real_handwriting(folder: Path, copies: int, seed: int) -> Examples:
-    """Each photo of a 9x9 has a JSON file beside it, with `grid`, `entries` and its `corners`."""
     rng, parts = np.random.default_rng(seed), []
-    for path in sorted(folder.glob("*.json")):
-        grey = np.asarray(cv2.imread(str(path.with_suffix(".jpg")), cv2.IMREAD_GRAYSCALE))
-        drawing = _straightened(grey, json.loads(path.read_text()))
+    for board in real_boards(folder):
+        drawing = replace(board, picture=cv2.cvtColor(board.picture, cv2.COLOR_RGB2GRAY))
         parts += [_cut_board(drawing, rng, blurry=0.1) for _ in range(copies)]
     return Examples.joined(parts)
 
 
-def _straightened(grey: Array, truth: dict[str, list[str]]) -> Drawing:
+def real_boards(folder: Path) -> Iterator[Drawing]:
+    """Each photo of a 9x9 has a JSON file beside it, with `grid`, `entries` and its `corners`."""
+    for path in sorted(folder.glob("*.json")):
+        photo = np.asarray(cv2.imread(str(path.with_suffix(".jpg")), cv2.IMREAD_COLOR_RGB))
+        yield _straightened(photo, json.loads(path.read_text()))
+
+
+def _straightened(photo: Array, truth: dict[str, list[str]]) -> Drawing:
     square = np.array([(0, 0), (9, 0), (9, 9), (0, 9)], np.float32) * REAL_PITCH + REAL_PITCH / 2
     view = cv2.getPerspectiveTransform(np.array(truth["corners"], np.float32), square)
-    flat = cv2.warpPerspective(cv2.GaussianBlur(grey, (0, 0), 0.6), view, (10 * REAL_PITCH,) * 2)
+    flat = cv2.warpPerspective(cv2.GaussianBlur(photo, (0, 0), 0.6), view, (10 * REAL_PITCH,) * 2)
     labels = [
-        given if given != EMPTY else entry + BY_HAND if entry != EMPTY else BLANK
+        given if given != EMPTY else entry + ENTERED if entry != EMPTY else BLANK
         for given, entry in zip("".join(truth["grid"]), "".join(truth["entries"]), strict=True)
     ]
     centres = (np.indices((9, 9))[::-1].transpose(1, 2, 0) + 1.0) * REAL_PITCH

@@ -8,14 +8,14 @@ from dataclasses import dataclass, replace
 import cv2
 import numpy as np
 
-from puzzlelens.core.geometry import POSES, Array, Lattice, posed
+from puzzlelens.core.geometry import POSES, Array, posed
 from puzzlelens.synth import clutter, scenes
-from puzzlelens.synth.camera import develop
 from puzzlelens.synth.clutter import Rng, between, one_of
 from puzzlelens.synth.digits import ruled_board
-from puzzlelens.synth.drawing import Drawing, any_camera
+from puzzlelens.synth.drawing import Drawing
 from puzzlelens.synth.fonts import stamp
 from puzzlelens.synth.hands import Hand
+from puzzlelens.training.crops import found_lattice, in_colour
 from puzzlelens.training.stock import Stock
 from puzzlelens.vision.cut.rules import clue_crops, flat_board
 
@@ -43,8 +43,13 @@ def examples(stock: Stock, count: int, seed: int) -> Iterator[Example]:
             kind, one_of(rng, stock.printed), hand, rng.uniform(56, 72), rng
         )
         zoom = min(1, between(rng, LEGIBLE / sheet.finest, 2))
-        photo = _photo(_among(drawing, blocks, rng), zoom, sheet.finest, rng)
-        lattice, grey = _found(photo, rng), cv2.cvtColor(photo.picture, cv2.COLOR_RGB2GRAY)
+        drawing = _among(drawing, blocks, rng)
+        screen = rng.random() < 0.55 or zoom * sheet.finest < 1.5 * LEGIBLE
+        if rng.random() < (0.22 if screen else 0.05):  # a dark theme
+            dark = cv2.convertScaleAbs(drawing.picture, alpha=-rng.uniform(0.75, 1), beta=255)
+            drawing = replace(drawing, picture=dark)
+        photo = in_colour(drawing, zoom, sheet.finest, screen, rng)
+        lattice, grey = found_lattice(photo, rng), cv2.cvtColor(photo.picture, cv2.COLOR_RGB2GRAY)
         crops, clues = [], list(sheet.clues.values())
         if clues:
             cells = np.ravel_multi_index(np.transpose(list(sheet.clues)), lattice.shape)
@@ -81,34 +86,3 @@ def _among(drawing: Drawing, blocks: Sequence[Array], rng: Rng) -> Drawing:
             drawing, picture=page[top:bottom, left:right], centres=drawing.centres - (left, top)
         )
     return drawing
-
-
-def _photo(drawing: Drawing, zoom: float, finest: float, rng: Rng) -> Drawing:
-    screen = rng.random() < 0.55 or zoom * finest < 1.5 * LEGIBLE
-    camera = replace(any_camera(rng, zoom, finest * zoom, screen, 0.3), shake=0)
-    camera = replace(camera, noise=min(camera.noise, 6), moire=camera.moire / 2)
-    if rng.random() < (0.22 if screen else 0.05):  # a dark theme
-        dark = cv2.convertScaleAbs(drawing.picture, alpha=-rng.uniform(0.75, 1), beta=255)
-        drawing = replace(drawing, picture=dark)
-    if screen:
-        photo = drawing.mapped(lambda points: _shrunk(drawing.picture, points, zoom))
-        camera = replace(camera, blur=rng.uniform(0, 0.12) * zoom * finest * (rng.random() < 0.25))
-    else:
-        photo = drawing.projected(camera, rng)
-        light = rng.uniform(0.5, 1) * rng.uniform(0.85, 1, 3)
-        photo = replace(photo, picture=cv2.transform(photo.picture, np.diag(light)))
-    return replace(photo, picture=develop(photo.picture, camera, rng))
-
-
-def _shrunk(picture: Array, points: Array, zoom: float) -> tuple[Array, Array]:
-    small = cv2.resize(picture, None, fx=zoom, fy=zoom, interpolation=cv2.INTER_AREA)
-    return small, (points + 0.5) * zoom - 0.5
-
-
-def _found(photo: Drawing, rng: Rng) -> Lattice:
-    """With the finder's usual errors."""
-    size = round(len(photo.centres) ** 0.5)
-    centres, axes = photo.centres.reshape(size, size, 2), photo.axes.reshape(size, size, 2, 2)
-    errors = cv2.resize(rng.normal(0, 0.025, (3, 3, 2)), (size, size)) + rng.normal(0, 0.02, 2)
-    seen = np.ones((size, size), bool)
-    return Lattice(centres + errors * photo.pitch, axes[:, :, 0], axes[:, :, 1], seen, photo.pitch)

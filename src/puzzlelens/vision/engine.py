@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from puzzlelens.core import trust
+from puzzlelens.core import machine, trust
 from puzzlelens.core.causes import Cause
 from puzzlelens.core.geometry import Array, Lattice, Page
 from puzzlelens.core.kind import Kind
@@ -19,9 +19,8 @@ from puzzlelens.core.sorts import Sort
 from puzzlelens.core.timing import timed
 from puzzlelens.vision import cut
 from puzzlelens.vision.find.candidates import Candidate, candidates
-from puzzlelens.vision.find.colour import grey_by_colour, grey_without_pen
+from puzzlelens.vision.find.colour import other_grey
 from puzzlelens.vision.models import Models
-from puzzlelens.vision.models.finder import Finder
 from puzzlelens.vision.read import CLOSE, FAR, Hypothesis, Job, Reader
 from puzzlelens.vision.read.digits.board import read_digits
 from puzzlelens.vision.read.doubt import with_rival
@@ -43,7 +42,6 @@ POOR = 0.2  # share of doubtful cells, from which a puzzle counts as poorly read
 LEAST_SHARE = 0.3  # of the main puzzle's area, for a poorly read one to count
 PEER_SHARE = 0.75  # of the main puzzle's area, for another to go in reading order with it
 SOLID = 0.85  # share of its places that the finder sees, in a whole grid
-MAIN_MERIT = 120  # log odds, from which a puzzle has been found, however it reads
 SCRAP = 49  # letters: so few beside a larger puzzle are a keyboard, or an example
 
 
@@ -79,35 +77,25 @@ def scan(
     """The puzzles on the page, the main one first."""
     if min(page.grey.shape) < SMALLEST_PICTURE:
         return []
+    machine.reuse_memory()
     job = Job(page, models, size, thorough, language_of(language) if language else None, in_book)
-    scans = _scans(job, kinds, models.finder())
-    # Pen pulls the finder's centres off the letters. On a Sudoku it is a player's digits.
+    scans = _scans(job, kinds)
     lettered = any(each.kind.symbols == "letters" for each in scans)
-    if _may_be_a_sparse_board(scans, kinds):
-        again = _scans(job, [k for k in kinds if k.symbols != "letters"], models.board_finder())
-        scans = max(scans, again, key=_worth)
-    for other in [grey_without_pen] * lettered + [grey_by_colour]:
-        if not any(each.final for each in scans) and (grey := other(page)) is not None:
-            again = _scans(replace(job, page=replace(page, grey=grey)), kinds, models.finder())
-            scans = max(scans, again, key=_worth)
+    if not any(each.final for each in scans) and (grey := other_grey(page, lettered)) is not None:
+        scans = max(scans, _scans(replace(job, page=replace(page, grey=grey)), kinds), key=_worth)
     return scans
-
-
-def _may_be_a_sparse_board(scans: Sequence[Scan], kinds: Sequence[Kind]) -> bool:
-    found = any(each.final or each.merit > MAIN_MERIT for each in scans[:1])
-    return not found and any(kind.symbols != "letters" for kind in kinds)
 
 
 def _worth(scans: list[Scan]) -> float:
     return sum(each.merit + CLOSE * each.final for each in scans)
 
 
-def _scans(job: Job, kinds: Sequence[Kind], finder: Finder) -> list[Scan]:
+def _scans(job: Job, kinds: Sequence[Kind]) -> list[Scan]:
     scans: list[Scan] = []
     unread: list[Lattice] = []
     settled: list[Lattice] = []
     hurried = job.in_book and not job.thorough
-    for candidate in candidates(job.page.grey, finder, settled, hurried):
+    for candidate in candidates(job.page.grey, job.models, settled, hurried):
         if _is_scrap(candidate.lattice, scans):
             continue
         found = _best(job, candidate, kinds)
@@ -160,7 +148,7 @@ def _best(job: Job, candidate: Candidate, kinds: Sequence[Kind]) -> Scan | None:
                 table = sort == Sort.LETTERS and len(kinds) > 1 and _is_digits(each.reading)
                 if kind and job.size in (None, each.reading.shape) and not table:
                     ranked.append((each.score + priors[sort], kind, each))
-        ranked = sorted((each for each in ranked if each[0] > 0), key=lambda each: -each[0])
+        ranked = sorted((each for each in ranked if each[0] > CLOSE), key=lambda each: -each[0])
     return _decided([each for each in ranked if each[0] > ranked[0][0] - FAR]) if ranked else None
 
 
@@ -177,10 +165,7 @@ def _decided(ranked: list[tuple[float, Kind, Hypothesis]]) -> Scan:
     reading = replace(best.reading, from_picture=True)
     for rival_score, _, rival in (each for each in rivals if each[0] > score - CLOSE):
         ours, theirs = best.lattice, rival.lattice
-        if (
-            ours.shape == theirs.shape
-            and np.abs(ours.centres - theirs.centres).max() < ours.pitch / 2
-        ):
+        if ours.coincides(theirs):
             reading = with_rival(reading, rival.reading, np.exp(rival_score - score))
         elif rival.reading.grid != reading.grid and not reading.flaws:
             turned = (

@@ -98,7 +98,9 @@ def _unsolved(reading: Reading, effort: Effort | None) -> Answer:
         return Answer("no_solution", reading, message, f"{message} One may be misread.")
     cell = next(at for at in sorted(solutions[0]) if solutions[0][at] != solutions[1][at])
     several = f"There is more than one solution ({place(cell)} is open)"
-    hangs = f"{several}, and a given may be among the doubtful cells." if reading.doubts else ""
+    hiding = "doubtful cells" if reading.doubts else "digits that were taken for a player's"
+    may_be_hidden = reading.doubts or (reading.from_picture and reading.entries)
+    hangs = f"{several}, and a given may be among the {hiding}." if may_be_hidden else ""
     lost = "given or clue" if layout.clues else "given"
     return Answer("ambiguous", reading, f"{several}; check for a missing {lost}.", hangs)
 

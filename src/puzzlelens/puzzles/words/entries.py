@@ -28,15 +28,12 @@ LEAST_INK = 2e-4  # odds of a corrected reading, against the likeliest
 LEAST_NO_INK = 0.03  # chance that a stretch read as a letter holds none
 LIKELY_INK = 0.1  # odds against the likeliest reading
 CLOSE = 1.5  # log odds, within which a second reading is a rival
-MOST_VOUCHED = 5  # log odds that the grid can add: it holds a part of a word as it does the whole
-LACKED = -3  # log odds that the grid takes from a word that it lacks
-SURE = 1  # log odds that a word is read rightly
 BEAM = 12  # readings of an entry that are followed at once
 WIDE_GAP = 1.5  # line heights between letters, which part two entries
 _PHRASE = re.compile(r"[^\W_]+(?:(?:['’.&-]|\.? +| & )[^\W_]+)*")
 _NUMBERING = re.compile(r"(?<![^\W_])(?:\d+|[^\W_]|[ivx]+)(?:\)|\. )")
 _NUMBER = re.compile(r"(?<![^\W_])\d+(?![^\W_])")
-_ASIDE = re.compile(r"\([^)]*\)|(?<=.)[(\[][^)\]]*[)\]]?")  # a leading [ is a button's edge
+_ASIDE = re.compile(r"[(\[][^)\]]*[)\]]?")
 _SMALL_PRINT = re.compile(r"© ?\d|copyright|rights reserved|https?:|www\.", re.IGNORECASE)
 _RINGS = "OoQD0ОоΟο"  # as a tick box is misread
 _bare = cache(bare)
@@ -53,7 +50,6 @@ class Entry:
     ink: float = 0  # the odds of `word` against the likeliest reading; 0 if the grid lacks it
     log_odds: float = 0  # against the grid's holding it by chance
     nearly: bool = False  # the grid holds so much of it that it was meant to hold all
-    rivalled: bool = False  # the grid holds another reading that is nearly as likely
 
     @property
     def found(self) -> bool:
@@ -101,13 +97,6 @@ class Entry:
         return self.found and ((self.legible and self.length >= SHORTEST) or self.log_odds > PROOF)
 
     @property
-    def doubtful(self) -> bool:
-        """Ink and grid together leave room for another reading."""
-        chance = (self.ink or 1) * math.prod(self._chances)
-        vouched = min(self.log_odds - math.log(self.ink), MOST_VOUCHED) if self.found else LACKED
-        return self.rivalled or chance * math.exp(vouched - SURE) < 1 - chance
-
-    @property
     def evidence(self) -> float:
         """For its being on this grid's list. Text that is cut off or unclear says nothing."""
         return max(0, self.log_odds) * self.sound if self.found else STRANGER * self.clear
@@ -142,9 +131,9 @@ class Entries:
 
     def is_settled(self, entry: Entry) -> bool:
         """It is in the grid as it was read, and no thin letter can be missing at either end."""
-        key, thin = bare(entry.word.text), "" if entry.capitals and entry.clear else "IJL"
+        key, thin = bare(entry.word.text), "" if entry.capitals and entry.clear else "IL"
         longer = (each for letter in thin for each in (letter + key, key + letter))
-        as_read = entry.found and bare(entry.word.misread) in ("", key) and not entry.doubtful
+        as_read = entry.found and bare(entry.word.misread) in ("", key) and not entry.word.rival
         return as_read and not any(each in self._grid for each in longer)
 
     def weight(self, line: Line) -> float:
@@ -217,8 +206,9 @@ class Entries:
         for best, run in tries:
             plain = best.ink > LIKELY_INK and not run.differences(finder.reading)
             if plain or best.log_odds + math.log(entry.weakest) * bool(best.word.misread) > 0:
-                rivals = (each.log_odds for each, its in tries if its.letters != run.letters)
-                return replace(best, rivalled=any(r > best.log_odds - CLOSE for r in rivals))
+                others = (each for each, its in tries if its.letters != run.letters)
+                close = (e.word.text for e in others if e.log_odds > best.log_odds - CLOSE)
+                return replace(best, word=replace(best.word, rival=next(close, "")))
         return replace(entry, nearly=_is_near_miss(finder, text))
 
     def _with_accents(self, text: str) -> str:
@@ -246,8 +236,6 @@ class Entries:
             for char, chance in span.chances.items() if paths[span.left] else ():
                 beside = span.right <= entry.box.left or span.left >= entry.box.right
                 odd = (beside and char in {*_RINGS}) or (char == "l" and entry.capitals)
-                if char == "I" and not entry.capitals and span.left > entry.box.left:
-                    chance *= LIKELY_INK  # among small letters, that stroke is an l
                 if (_bare(char) or chance > LEAST_NO_INK) and not odd:
                     paths[span.right] += (
                         (odds * chance, text + char, key + _bare(char))
@@ -311,10 +299,9 @@ def _is_near_miss(finder: Finder, text: str) -> bool:
 
 
 def _surprise(finder: Finder, run: Run) -> float:
-    """The log odds against chance of the letters in which a word and the grid may agree."""
-    pairs, reading = zip(run.cells, run.letters, strict=True), finder.reading
-    agreed = (c for at, c in pairs if c == reading[at] or c in reading.rivals(at))
-    return -math.log(finder.by_chance(agreed))
+    """The log odds against chance of the letters in which a word and the grid agree."""
+    pairs = zip(run.cells, run.letters, strict=True)
+    return -math.log(finder.by_chance(c for at, c in pairs if finder.reading[at] == c))
 
 
 def _tidied(text: str) -> str:

@@ -32,7 +32,7 @@ def reconciled(finder: Finder, words: Sequence[Word]) -> tuple[Finder, list[Corr
     """Let the words that cannot be there by accident settle the doubtful cells under them."""
     reading = first = finder.reading
     corrections: list[Correction] = []
-    texts = [finder.speller.capitals(word.text) for word in words if not word.doubtful]
+    texts = [finder.speller.capitals(word.text) for word in words if not word.rival]
     places = [(t, finder.runs(t)) for t in texts] if first.doubts and is_legible(first) else []
     best = [(text, max(runs, key=lambda run: run.odds(first))) for text, runs in places if runs]
     for text, run in sorted(best, key=lambda pair: -pair[1].odds(first)):

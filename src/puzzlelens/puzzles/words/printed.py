@@ -10,7 +10,7 @@ from __future__ import annotations
 import math
 import re
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from statistics import median
 from typing import TypeVar
 
@@ -20,15 +20,14 @@ from puzzlelens.puzzles.words.entries import LIKELY_INK, PROOF, SHORTEST, Entry
 from puzzlelens.puzzles.words.spelling import letters_of
 
 Text = TypeVar("Text", Entry, Line)
-SAME_SIZE, NEAR_SIZE = 1.4, 2  # the greatest ratios of heights
+SAME_SIZE = 1.4  # the greatest ratio of heights
 SAME_COLOURS = 40  # the greatest distance between them
 SAME_STEP = 1.25  # the greatest ratio of a step between rows to the list's usual one
 NEXT_ROW, NEXT_WORD, NEXT_COLUMN = 3, 2, 9  # line heights, at most
 WORD_SHAPE = 1.3  # width to height: less is a tick box or a bullet
 _LABEL = re.compile(r":|\b(words?|list)\W*$|\bto find\b", re.IGNORECASE)
 _FURNITURE = re.compile(
-    r"\b(WORDS|WORD ?(LIST|BANK|SEARCH|FIND)|TO FIND|FIND THE\w*|PAGE"
-    r"|PALABRAS|PALAVRAS|MOTS|WÖRTER)\b"
+    r"\b(WORDS|WORD ?(LIST|BANK|SEARCH|FIND)|TO FIND|FIND THE|PALABRAS|PALAVRAS|MOTS|WÖRTER)\b"
     r"|^(NAME|DATE|HINTS?|SCORE|TIME|LEVEL|MENU|NEXT|RESET|NEW GAME|SOLUTION|ACROSS|DOWN)$",
     re.IGNORECASE,
 )
@@ -42,12 +41,9 @@ class PrintedList:
     def words(self) -> list[Word]:
         """Down each column in turn, or along the lines if the words run on."""
         if any(a.line is b.line for a, b in zip(self.entries, self.entries[1:], strict=False)):
-            ordered = sorted(self.entries, key=lambda e: (e.box.middle, e.start))
-        else:
-            blocks = _blocks(self.entries, _stacked)
-            columns = sorted(blocks, key=lambda column: min(e.box.left for e in column))
-            ordered = [e for column in columns for e in sorted(column, key=lambda e: e.box.middle)]
-        return [replace(entry.word, doubtful=entry.doubtful) for entry in ordered]
+            return [e.word for e in sorted(self.entries, key=lambda e: (e.box.middle, e.start))]
+        columns = sorted(_blocks(self.entries, _stacked), key=lambda c: min(e.box.left for e in c))
+        return [e.word for column in columns for e in sorted(column, key=lambda e: e.box.middle)]
 
     def unread(self, lines: Sequence[Line]) -> int:
         """How many of its words are lost in these lines, which gave no entry."""
@@ -56,7 +52,7 @@ class PrintedList:
             line
             for line in lines
             if line.box.right - line.box.left > WORD_SHAPE * line.box.height
-            if not re.search(r"\b\d+\b|[:(]", line.text)
+            if not re.search(r"[\d:(\[]", line.text)
             if _among(line.box, boxes) or any(_in_step(line.box, box, step) for box in boxes)
             if not any(_in_row(line.box, e.box, 0) for e in (*self.entries, *self.passed_over))
         ]
@@ -142,11 +138,10 @@ def _grown(listed: list[Entry], others: Sequence[Entry], sound: Sequence[Entry])
 
     def carries_on(entry: Entry, last: Entry) -> bool:
         a, b = last.box, entry.box
-        follows = _in_step(a, b, step) or _in_row(a, b, NEXT_WORD)
         if entry in sound:
             near = _stacked(a, b) or _in_row(a, b, math.inf)
-            return follows or _in_row(a, b, NEXT_COLUMN) or (near and entry in alike)
-        if not (follows and entry in alike):
+            return _in_step(a, b, step) or (near and entry in alike)
+        if not (entry in alike and (_in_step(a, b, step) or _in_row(a, b, NEXT_WORD))):
             return False
         return (entry.found and entry.legible and is_among(entry)) or (
             entry.clear
@@ -159,8 +154,7 @@ def _grown(listed: list[Entry], others: Sequence[Entry], sound: Sequence[Entry])
         box, plain = entry.box, entry.sound and entry.ink > LIKELY_INK
         near = [e for e in listed if _in_step(e.box, box, step) or _in_row(e.box, box, NEXT_COLUMN)]
         beside = any(_coloured_alike(entry, each) or not may_be_other(entry) for each in near)
-        loosely = beside and _set_like(entry, found, NEAR_SIZE)
-        return is_among(entry) or loosely or (plain and entry in alike)
+        return is_among(entry) or (entry in alike and (plain or beside))
 
     while more := [e for e in others if e not in listed and any(carries_on(e, x) for x in listed)]:
         listed += more
@@ -182,10 +176,10 @@ def _evidence(block: Sequence[Entry]) -> float:
     return sum(entry.evidence for entry in block)
 
 
-def _set_like(entry: Entry, others: Sequence[Entry], most: float = SAME_SIZE) -> bool:
+def _set_like(entry: Entry, others: Sequence[Entry]) -> bool:
     size = entry.box.height / median(each.box.height for each in others)
     case = entry.length < SHORTEST or entry.capitals in {each.capitals for each in others}
-    return 1 / most < size < most and case
+    return 1 / SAME_SIZE < size < SAME_SIZE and case
 
 
 def _coloured_alike(a: Entry, b: Entry) -> bool:
@@ -239,7 +233,7 @@ def _in_row(a: Box, b: Box, reach: float) -> bool:
 
 
 def _linked(a: Box, b: Box) -> bool:
-    alike = max(a.height, b.height) < NEAR_SIZE * min(a.height, b.height)
+    alike = max(a.height, b.height) < 2 * min(a.height, b.height)
     return alike and (_stacked(a, b) or _in_row(a, b, NEXT_WORD))
 
 

@@ -199,8 +199,9 @@ def _solve(reading: Reading, words: Sequence[Word], search: Search) -> Answer:
     finder, corrections = reconciled(Finder(reading, search.bend, search.retrace), words)
     texts, respellings = _spelt(words, finder)
     finder = with_slips_doubted(finder, texts)
-    unclear = [finder.speller.capitals(word.text) for word in words if word.doubtful]
-    accents = {} if unclear else accents_in_doubt(finder.reading)
+    capitals = finder.speller.capitals
+    rivals = [f"{capitals(word.text)} or {capitals(word.rival)}" for word in words if word.rival]
+    accents = {} if rivals else accents_in_doubt(finder.reading)
     finder = finder.on(reading := finder.reading.settled(accents))
     found = _find_listed(texts, finder)
     hanging = list(dict.fromkeys(each.word for each in found.shown if not each.sure))
@@ -215,8 +216,8 @@ def _solve(reading: Reading, words: Sequence[Word], search: Search) -> Answer:
         found.remedies += [] if search.all_words else ["words", "all_words"]
         found.remedies += [] if search.bend else ["bend"]
     hangs = f"{some(hanging)} may be here, but some letters are unclear." if hanging else ""
-    if unclear:
-        hangs = f"{some(unclear)} may be misread in the list; check the page. {hangs}".strip()
+    if rivals:
+        hangs = f"The list may say {', and '.join(rivals)}. {hangs}".strip()
         found.remedies.append("words")
     everywhere = [*found.shown, *found.by_chance]
     sure = [each for each in everywhere if each.sure]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from puzzlelens.core.geometry import Array, Lattice
+from puzzlelens.core.geometry import SIDES, Array, Lattice, beside
 from puzzlelens.vision.cut.patches import cell_patches
 
 GLYPH_SIDE = 32  # pixels
@@ -13,6 +13,12 @@ LETTER_VIEW = 1.85  # letter sizes across a crop: room for accents and a wide W
 WIDEST_STROKE = 9  # pixels of a crop
 FAINTEST_STROKE = 0.35  # share of full ink
 GLYPH_RANGE = 1.5  # crops hold values from -GLYPH_RANGE to GLYPH_RANGE
+_DOWN, _ACROSS = np.abs(np.indices((GLYPH_SIDE, GLYPH_SIDE)) - (GLYPH_SIDE - 1) / 2)
+# Round a wide letter, a narrow one, and the crop.
+_RINGS = [
+    np.flatnonzero(np.maximum(_ACROSS - wide, _DOWN - tall) == 0)[::3]
+    for wide, tall in ((9.5, 9.5), (6.5, 10.5), (15.5, 15.5))
+]
 
 
 def letter_crops(picture: Array, lattice: Lattice, only: Array | None = None) -> Array:
@@ -36,6 +42,28 @@ def restored(crops: Array) -> Array:
     return np.asarray(np.array(strokes) / np.maximum(boldness, FAINTEST_STROKE))
 
 
+def off_plates(crops: Array) -> Array:
+    """A letter on a plate of its own, such as a disc or a lit tile, is made dark on bare paper."""
+    wide, narrow, far = (_quartiles(crops.reshape(len(crops), -1)[:, ring]) for ring in _RINGS)
+    low, grounds, high = np.where(wide[2] - wide[0] <= narrow[2] - narrow[0], wide, narrow)
+    plain = high - low < FAINTEST_STROKE / 2
+    middles = crops[:, 10:-10, 11:-11].reshape(len(crops), -1) - grounds[:, None]
+    dark, light = middles.max(axis=1), -middles.min(axis=1)
+    apart = np.maximum(np.abs(far[1] - grounds), light - 2 * dark) > 1 / 2
+    for at in np.flatnonzero(plain & apart & (np.maximum(dark, light) > FAINTEST_STROKE)):
+        ink = (crops[at] - grounds[at]) / (dark[at] if dark[at] > light[at] else -light[at])
+        _, parts = cv2.connectedComponents((ink > FAINTEST_STROKE).view(np.uint8), connectivity=4)
+        outer = np.setdiff1d([parts[side] for side in SIDES], [0, *parts[10:-10, 11:-11].flat])
+        crops[at] = ink.clip(0, 1) * ~beside(np.isin(parts, outer))
+    return crops
+
+
+def _quartiles(rows: Array) -> Array:
+    """(3, n). `np.quantile` takes ten times as long."""
+    quarter = (rows.shape[1] - 1) / 4
+    return np.sort(np.ascontiguousarray(rows)).T[[round(quarter * at) for at in (1, 2, 3)]]
+
+
 def digit_span(content: float) -> float:
     """Pitches across a crop, for digits of this size. Small print is seen closer, unlike a note."""
     return float(np.clip(2.6 * content, 0.72, 1.1))
@@ -51,7 +79,7 @@ def digit_crops(grey: Array, lattice: Lattice) -> Array:
 def ink_height(crop: Array) -> float:
     """Pixels, of the ink that reaches the crop's middle without a break."""
     middle = np.abs(crop[:, 8:-8])
-    rows = (2 * middle.max(axis=1) / middle[8:-8].max() - 1 / 2).clip(0, 1)[2:-2]
+    rows = (2 * middle.max(axis=1) / (middle[8:-8].max() + 1e-6) - 1 / 2).clip(0, 1)[2:-2]
     halves = rows[len(rows) // 2 :], rows[: len(rows) // 2][::-1]
     return 1 + sum(float((half * np.cumprod(half > 0)).sum()) for half in halves)
 

@@ -60,7 +60,7 @@ class Symbol:
 
 def symbol_span(content: Array) -> Array:
     """Pitches across a crop for the symbol network: close in on a tiny symbol, but not on a ?."""
-    return np.clip(1.7 * content, 0.5, 1.05)
+    return np.clip(1.7 * content, 0.36, 1.05)
 
 
 def symbol_crops(colour: Array, centres: Array, across: Array, down: Array, side: int) -> Array:

@@ -16,7 +16,8 @@ from puzzlelens.core.geometry import Array, Lattice
 from puzzlelens.core.sorts import Sort
 from puzzlelens.vision.find.detection import Detection
 from puzzlelens.vision.find.grow import scatter, smooth_lattice
-from puzzlelens.vision.models.finder import LEAST_PITCH, STRIDE, USUAL_PITCH, Finder
+from puzzlelens.vision.models import Models
+from puzzlelens.vision.models.finder import LEAST_PITCH, STRIDE, USUAL_PITCH
 
 SURVEY_PIXELS = 230_000  # of a picture of ordinary proportions
 LONGEST = 2.3  # length to width, beyond which a picture is surveyed with more pixels
@@ -55,7 +56,7 @@ class Region:
     low: Array  # (x, y) pixels
     high: Array
     pitch: float
-    has_bar: bool
+    sorts: Array  # (Sort,) chances
     cells: Array  # (n, 2) pixels: places within it
     hurried: bool = False
 
@@ -68,8 +69,13 @@ class Region:
         least = ROUGHEST_PITCH if self.needs_only_a_glance else GOOD_PITCH[0]
         return least < pitch < GOOD_PITCH[1]
 
-    def looked_at(self, finder: Finder, grey: Array) -> Detection:
-        margin = self.pitch * (BAR_MARGIN if self.has_bar else MARGIN)
+    @property
+    def is_lettered(self) -> bool:
+        return bool(self.sorts[Sort.LETTERS] > self.sorts[[Sort.DIGITS, Sort.SHAPES]].max())
+
+    def looked_at(self, models: Models, grey: Array) -> Detection:
+        finder = models.finder(self.is_lettered)
+        margin = self.pitch * (BAR_MARGIN if self.sorts[Sort.SHAPES] > FAINT_DOUBT else MARGIN)
         scale = (GLANCE_PITCH if self.needs_only_a_glance else USUAL_PITCH) / self.pitch
         return Detection.at(finder, grey, scale, self.low - margin, self.high + margin)
 
@@ -81,31 +87,31 @@ def survey_scale(grey: Array) -> float:
 
 
 def candidates(
-    grey: Array, finder: Finder, settled: Sequence[Lattice] = (), hurried: bool = False
+    grey: Array, models: Models, settled: Sequence[Lattice] = (), hurried: bool = False
 ) -> Iterator[Candidate]:
     """The caller adds to `settled` each grid that it has read for good, which spares that place.
 
     Any other place may come again from a finer survey: at a coarse one a Sudoku's boxes can
     pass for cells. If `hurried`, a large grid first gets a glance, which may settle it.
     """
-    for scale in (COARSE, 1, FINE):
-        survey, left = Detection.at(finder, grey, scale * survey_scale(grey)), 0
+    tried: list[Lattice] = []
+    for scale, glance in [(COARSE, True)] * hurried + [(COARSE, False), (1, False), (FINE, False)]:
+        survey = Detection.at(models.finder(for_letters=glance), grey, scale * survey_scale(grey))
         found: list[Lattice] = []
-        for region in _regions(survey):
+        left = 0
+        for region in (replace(each, hurried=glance) for each in _regions(survey)):
             plain = scale != COARSE or region.pitch * survey.scale >= COARSE_PITCH
+            plain &= region.needs_only_a_glance or not glance
             if plain and _share_within(region.cells, [*found, *settled]) < 1 / 2:
-                first = replace(region, hurried=hurried and scale == COARSE)
-                seen = _in_region(first, survey, finder, grey)
-                if glanced := [each for each in seen if each.rough]:
-                    yield from (e for e in glanced if not any(map(e.lattice.overlaps, settled)))
-                    done = all(any(map(each.lattice.overlaps, settled)) for each in glanced)
-                    seen = [] if done else _in_region(region, survey, finder, grey)
-                for candidate in seen:
+                for candidate in _in_region(region, survey, models, grey):
                     if not any(candidate.lattice.overlaps(other) for other in (*found, *settled)):
                         found.append(candidate.lattice)
-                        if not _is_text(candidate.lattice, grey):
+                        again = any(map(candidate.lattice.coincides, tried))
+                        if not again and not _is_text(candidate.lattice, grey):
                             yield candidate
-            left += _share_within(region.cells, settled) < 1 / 2
+            done = settled if scale == COARSE else [*found, *settled]
+            left += _share_within(region.cells, done) < 1 / 2
+        tried += [] if glance else found
         covered = sum(lattice.area for lattice in settled) > MAIN_SHARE * grey.size
         if (covered and not left) if scale == COARSE else left < CROWDED:
             break
@@ -143,15 +149,15 @@ def _regions(survey: Detection) -> list[Region]:
         plain = np.count_nonzero(sorts[Sort.NONE, rows, cols] < FAINT_DOUBT)
         if plain * STRIDE**2 > LEAST_REGION * pitch**2:
             cells = survey.to_page(STRIDE * (np.column_stack([cols, rows]) + 0.5))
-            has_bar = sorts[Sort.SHAPES, rows, cols].mean() > 0.2
-            regions.append(Region(cells.min(0), cells.max(0), pitch / survey.scale, has_bar, cells))
+            own = sorts[:, rows, cols].mean(axis=1)
+            regions.append(Region(cells.min(0), cells.max(0), pitch / survey.scale, own, cells))
     return regions
 
 
-def _in_region(region: Region, survey: Detection, finder: Finder, grey: Array) -> list[Candidate]:
+def _in_region(region: Region, survey: Detection, models: Models, grey: Array) -> list[Candidate]:
     """Look again while the grid turns out to be wider, or of another pitch, than was thought."""
-    good = region.shows_well(region.pitch * survey.scale)
-    look = survey if good else region.looked_at(finder, grey)
+    good = region.shows_well(region.pitch * survey.scale) and not region.is_lettered
+    look = survey if good else region.looked_at(models, grey)
     for looks_left in reversed(range(MOST_LOOKS)):
         pitch = look.pitch_at(region.cells)
         # Cells that are too close to have centres give only scraps of lattices, and slowly.
@@ -172,7 +178,7 @@ def _in_region(region: Region, survey: Detection, finder: Finder, grey: Array) -
                 region, low=corners.min(0) - pitch, high=corners.max(0) + pitch, pitch=pitch
             )
         if looks_left:
-            look = region.looked_at(finder, grey)
+            look = region.looked_at(models, grey)
     return []
 
 

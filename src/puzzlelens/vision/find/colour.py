@@ -12,21 +12,17 @@ PENNED = 0.003, 0.15  # the least and most share of a picture that pen strokes c
 _USUAL = np.array([0.3, 0.59, 0.11], np.float32)
 
 
-def grey_by_colour(page: Page) -> Array | None:
-    """The mixture of red, green and blue with the strongest edges, if it shows much more."""
+def other_grey(page: Page, lettered: bool) -> Array | None:
+    """One that is worth a second reading. Pen hides letters, but on a Sudoku it is digits."""
     small = resized(page.colour, min(1, SIDE / max(page.grey.shape))).astype(np.float32)
     steps = np.diff(small, axis=1).reshape(-1, 3)
     # Strong edges, such as a window's, would outweigh the print, so each counts about the same.
     steps /= np.sqrt(np.linalg.norm(steps, axis=1, keepdims=True) + 1)
-    mixture = np.linalg.eigh(steps.T @ steps)[1][:, -1]
+    mixture = np.linalg.eigh(steps.T @ steps)[1][:, -1]  # of colours, with the strongest edges
     mixture /= np.abs(mixture).sum() * np.sign(mixture @ _USUAL + 1e-6)
-    if np.linalg.norm(steps @ mixture) <= GAIN * np.linalg.norm(steps @ _USUAL):
-        return None
-    return cv2.transform(page.colour, np.append(mixture, -255 * mixture.clip(max=0).sum())[None])
-
-
-def grey_without_pen(page: Page) -> Array | None:
-    """The lightest channel, where black print stays and colour fades, if there are such strokes."""
-    small = resized(page.colour, min(1, SIDE / max(page.grey.shape)))
-    share = np.mean(small.max(axis=2) - small @ _USUAL > PEN)
-    return np.maximum.reduce(cv2.split(page.colour)) if PENNED[0] < share < PENNED[1] else None
+    if np.linalg.norm(steps @ mixture) > GAIN * np.linalg.norm(steps @ _USUAL):
+        lift = -255 * mixture.clip(max=0).sum()
+        return cv2.transform(page.colour, np.append(mixture, lift)[None])
+    if lettered and PENNED[0] < np.mean(small.max(axis=2) - small @ _USUAL > PEN) < PENNED[1]:
+        return np.maximum.reduce(cv2.split(page.colour))  # black print stays, and colour fades
+    return None

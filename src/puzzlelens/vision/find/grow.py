@@ -12,7 +12,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from puzzlelens.core.geometry import Array, Lattice
+from puzzlelens.core.geometry import Array, Lattice, beside
 from puzzlelens.core.limits import MAX_GRID_SIDE
 
 REACH = 0.32  # cells: how far a point may lie from where it was predicted
@@ -21,8 +21,10 @@ SEED_ERROR = 0.2  # cells
 GROWTH_SPAN = 1.4  # cells: the neighbourhood that predicts a position
 AXIS_SPAN = 3.0  # cells: the neighbourhood that sets a cell's axes
 SEED_AREA = 0.9  # log of the ratio by which a patch's cells may differ from the expected area
+BROAD = 7  # cells a side, for each further ring that a lattice can predict in one step
 MOST_POINTS = 30_000
 
+SHEARS = np.array([[[1, a], [b, 1]] for a, b in ((0, 0), (1, 0), (-1, 0), (0, 1), (0, -1))])
 _PATCH = np.array([(row, col) for row in (-1, 0, 1) for col in (-1, 0, 1)])
 _WIDEST = 2 * MAX_GRID_SIDE + 16  # cells: a lattice that was grown askew is wider once squared up
 _ROWS, _COLS = np.indices((_WIDEST, _WIDEST), dtype=np.int32)
@@ -146,13 +148,10 @@ def _grow(neighbours: Neighbours, patch: Array) -> Array:
     taken = np.zeros(len(points), bool)
     taken[patch] = True
     while max(members.shape) <= MAX_GRID_SIDE + 2:
-        wider = np.full((members.shape[0] + 2, members.shape[1] + 2), -1)
-        wider[1:-1, 1:-1] = members
+        rings = min(1 + min(members.shape) // BROAD, 3)
+        wider = cv2.copyMakeBorder(members, *[rings] * 4, cv2.BORDER_CONSTANT, value=-1)
         seen = wider >= 0
-        # Two known neighbours are needed, so that growth cannot run off along a line of text.
-        known = cv2.boxFilter(seen.view(np.uint8), -1, (3, 3), normalize=False, borderType=0)
-        known[1:-1, 1:-1] *= 2  # within its bounds so far, one will do
-        frontier = (known >= 2) & ~seen
+        frontier = beside(seen, 2 * rings + 1) & ~seen
         centres, across, down = fit(points[wider], seen, frontier, GROWTH_SPAN)
         near = neighbours.nearest(centres, 3)
         offsets = in_cells(points[near] - centres[:, None], across[:, None], down[:, None])
@@ -160,11 +159,16 @@ def _grow(neighbours: Neighbours, patch: Array) -> Array:
         best = near[np.arange(len(near)), distances.argmin(axis=1)]
         crowded = ((distances > REACH) & (distances < CROWD) & ~taken[near]).any(axis=1)
         accepted = (distances.min(axis=1) < REACH) & ~crowded & ~taken[best]
-        if not accepted.any():
-            break
-        taken[best[accepted]] = True
         wider[frontier] = np.where(accepted, best, -1)
-        members = wider[bounds(wider >= 0)]
+        # Two known neighbours are needed, so that growth cannot run off along a line of text.
+        for _ in range(rings):
+            known = cv2.boxFilter(seen.view(np.uint8), -1, (3, 3), normalize=False, borderType=0)
+            known[rings:-rings, rings:-rings] *= 2  # within its bounds so far, one will do
+            seen |= (known >= 2) & (wider >= 0)
+        if not (seen & frontier).any():
+            break
+        taken[wider[seen]] = True
+        members = np.where(seen, wider, -1)[bounds(seen)]
     return _squared_up(members, points)
 
 
@@ -176,16 +180,9 @@ def bounds(mask: Array) -> tuple[slice, slice]:
 def _squared_up(members: Array, points: Array) -> Array:
     """Undo a diagonal taken for an axis, then make the rows run as near to rightwards as can be."""
     cells = np.argwhere(members >= 0)
-    shears = (
-        [[1, 0], [0, 1]],
-        [[1, 1], [0, 1]],
-        [[1, -1], [0, 1]],
-        [[1, 0], [1, 1]],
-        [[1, 0], [-1, 1]],
-    )
-    areas = [np.prod(np.ptp(cells @ shear, axis=0) + 1) for shear in shears]
+    areas = [np.prod(np.ptp(cells @ shear, axis=0) + 1) for shear in SHEARS]
     if min(areas) < 0.75 * areas[0] and len(cells) > 0.85 * min(areas):
-        moved = cells @ shears[int(np.argmin(areas))]
+        moved = cells @ SHEARS[int(np.argmin(areas))]
         moved -= moved.min(axis=0)
         sheared = np.full(moved.max(axis=0) + 1, -1)
         sheared[tuple(moved.T)] = members[members >= 0]

@@ -9,6 +9,7 @@ from functools import cache, lru_cache
 from pathlib import Path
 
 from puzzlelens.core.errors import InputError
+from puzzlelens.vision.models.entries import EntryNetwork
 from puzzlelens.vision.models.finder import Finder
 from puzzlelens.vision.models.glyphs import GlyphNetwork
 from puzzlelens.vision.models.judges import Judge
@@ -18,13 +19,14 @@ from puzzlelens.vision.models.symbols import SymbolNetwork
 
 GLYPH_FILE, SHAPE_FILE = "glyphs.onnx", "shapes.npz"
 FINDER_FILE, SYMBOL_FILE = "finder.onnx", "symbols.onnx"
+ENTRY_FILE = "entries.onnx"
 BOARD_FILE, RULE_FILE, CLUE_FILE = "boards.onnx", "rules.onnx", "clues.onnx"
 DOUBT_FILE, LIKENESS_FILE = "doubt.weights", "likeness.weights"
 READERS = ("svm", "template", "geometry")
 
 _network = lru_cache(maxsize=4)(GlyphNetwork)
 _finder, _symbols, _judge = cache(Finder), cache(SymbolNetwork), cache(Judge.from_bytes)
-_rules, _clues = cache(RuleNetwork), cache(ClueNetwork)
+_rules, _clues, _entries = cache(RuleNetwork), cache(ClueNetwork), cache(EntryNetwork)
 _svm = lru_cache(maxsize=4)(Svm.from_bytes)
 
 
@@ -67,12 +69,9 @@ class Models:
     def svm(self) -> Svm:
         return _svm(self.own_shapes or shipped(SHAPE_FILE))
 
-    def finder(self) -> Finder:
-        return _finder(shipped(FINDER_FILE))
-
-    def board_finder(self) -> Finder:
-        """It sees boards with few lines or digits better, and letters less exactly."""
-        return _finder(shipped(BOARD_FILE))
+    def finder(self, for_letters: bool = False) -> Finder:
+        """One sees boards with few lines or digits better, and the other places letters better."""
+        return _finder(shipped(FINDER_FILE if for_letters else BOARD_FILE))
 
     def symbols(self) -> SymbolNetwork:
         return _symbols(shipped(SYMBOL_FILE))
@@ -82,6 +81,9 @@ class Models:
 
     def clues(self) -> ClueNetwork:
         return _clues(shipped(CLUE_FILE))
+
+    def entries(self) -> EntryNetwork:
+        return _entries(shipped(ENTRY_FILE))
 
     def doubt(self) -> Judge:
         return _judge(shipped(DOUBT_FILE))

@@ -64,6 +64,8 @@ class Conditions:
                 darkest = cut.cell_patches(self.grey, self.lattice, 1, 16).min(axis=(1, 2))
                 blown &= darkest.reshape(blown.shape) > np.median(darkest) + ODD_PAPER
             harms[blown, Harm.GLARE] = 1
+        elif usual < WHITE:
+            harms[self.papers == usual, Harm.GLARE] = 0
         # The middle of a broad thumb is as featureless as glare, but no brighter than the paper.
         dark = self.papers < usual - ODD_PAPER
         harms[dark, Harm.COVER] = harms[dark][:, [Harm.GLARE, Harm.COVER]].max(axis=1)

@@ -20,6 +20,7 @@ from puzzlelens.vision.read.conditions import NAMED_HARM, Conditions
 # The confidence below which a cell is doubtful. A Sudoku's rules settle most of its doubts.
 SURE = {Sort.LETTERS: 0.95, Sort.DIGITS: 0.99, Sort.SHAPES: 0.9}
 UNFORESEEN = 0.004  # weight of a symbol that no network proposed, among a cell's rivals
+MANY_TWINS = 20  # with so many, even a marred letter is one of them
 LEAST_SHARE = 0.01  # of a cell's doubt, for a rival to be kept
 
 
@@ -43,9 +44,11 @@ def assessed(cells: Cells, conditions: Conditions, models: Models) -> tuple[Read
     confidence = np.minimum(sigmoid(models.doubt()(evidence)).reshape(chance.shape), 1 - illegible)
     if cells.sort == Sort.LETTERS:
         # No rule of the puzzle checks a letter, so the model may only add doubt. Twins say
-        # little of an accent.
+        # little of an accent, of a letter that the page hardly shows, or of one unlike them.
         accented = np.array([not unicodedata.is_normalized("NFD", s) for s in cells.symbols])
-        alone = np.where(accented[cells.shown], sigmoid(cells.own["unaided"]), 1)
+        unlike = cells.own["misfit"] > 3 / 2
+        odd = np.bincount(cells.shown.ravel())[cells.shown] < np.where(unlike, MANY_TWINS, 3)
+        alone = np.where(accented[cells.shown] | odd, sigmoid(cells.own["unaided"].clip(0)), 1)
         confidence = np.minimum(confidence, np.minimum(chance, alone))
         lost = (conditions.harms[..., Harm.GLARE] > NAMED_HARM / 2) & (illegible > 1 / 2)
         rim = beside(lost)  # which makes a flawless C of an O
@@ -53,15 +56,18 @@ def assessed(cells: Cells, conditions: Conditions, models: Models) -> tuple[Read
     doubtful = confidence < SURE[cells.sort]
     rivals = np.where(chosen, 0, cells.chances)[doubtful]
     rivals[:, -2] += UNFORESEEN * (1 - confidence[doubtful])
-    names, chances = np.array(cells.symbols, object), {}
+    names, chances, shown = np.array(cells.symbols, object), {}, cells.shown.copy()
     for (row, col), shares in zip(np.argwhere(doubtful).tolist(), normalised(rivals), strict=True):
         kept, sure = shares > LEAST_SHARE, float(confidence[row, col])
         chances[row, col] = dict(
             zip(names[kept], (shares[kept] * (1 - sure)).tolist(), strict=True)
         )
-        chances[row, col][names[cells.shown[row, col]]] = sure
+        chances[row, col][names[shown[row, col]]] = sure
+        # The model may think less of a letter than of its rival, and the likelier is shown.
+        if cells.sort == Sort.LETTERS and (other := shares[:-2].max() * (1 - sure)) > 2 / 3:
+            shown[row, col], confidence[row, col] = shares[:-2].argmax(), other
     causes = conditions.causes(illegible > 1 / 3)
-    grid = tuple(map(tuple, names[cells.shown].tolist()))
+    grid = tuple(map(tuple, names[shown].tolist()))
     return Reading(grid, chances, {cell: causes[cell] for cell in chances}), confidence, evidence
 
 

@@ -51,25 +51,18 @@ def _letters(
     strip: pieces.Strip, parts: Sequence[pieces.Piece], language: Language, models: Models
 ) -> Iterator[tuple[int, int, dict[str, float]]]:
     """Each run of pieces that may be a letter, as a start and a stop, with its chances."""
-
-    def width(start: int, stop: int) -> float:
-        """In letter heights. A capital among small letters is measured by its own."""
-        height = max(strip.size, *(part.height for part in parts[start:stop]))
-        return (parts[stop - 1].right - parts[start].left) / height
-
     runs = [
         (start, stop)
         for start in range(len(parts))
         for stop in range(start + 1, min(start + MOST_PIECES, len(parts)) + 1)
-        if stop == start + 1 or width(start, stop) < WIDEST
+        if stop == start + 1 or parts[stop - 1].right - parts[start].left < WIDEST * strip.size
     ]
     scores = models.glyphs()(np.array([strip.crop(parts[a:b]) for a, b in runs]))
     for (a, b), each in zip(runs, letter_chances(scores, language), strict=True):
-        wide = width(a, b) > WIDEST_PLAIN
+        wide = parts[b - 1].right - parts[a].left > WIDEST_PLAIN * strip.size
         gaps = len({part.blob for part in parts[a:b]}) - 1
         odds = {
             letter: (chance + LEAST_CHANCE)
-            * MISSHAPEN ** (width(a, b) > WIDEST)
             * MISSHAPEN ** (wide * (letter not in _WIDE) + gaps * (letter not in _IN_PARTS))
             for letter, chance in zip(language.letters, each.tolist(), strict=True)
         }

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from functools import cached_property
 
 import cv2
@@ -43,21 +42,8 @@ class PageText:
     def line_at(self, place: Box, recognise: Recogniser) -> Line:
         return self._read(_corners(place), recognise)
 
-    def print_at(self, place: Box, like: Box) -> Box | None:
-        """The place, widened to the ends of its print. None if it is blank."""
-        least, step = LEAST_PRINT * self._contrast(like), place.height / 2
-
-        def has_print(left: float, right: float) -> bool:
-            return self._contrast(replace(place, left=left, right=right)) > least
-
-        left, right = place.left, place.right
-        if not has_print(left, right):
-            return None
-        while has_print(left - step / 2, left + step / 2):
-            left -= step
-        while has_print(right - step / 2, right + step / 2):
-            right += step
-        return replace(place, left=left, right=right)
+    def has_print(self, place: Box, like: Box) -> bool:
+        return self._contrast(place) > LEAST_PRINT * self._contrast(like)
 
     def _contrast(self, box: Box) -> float:
         """From one column of pixels to the next, which letters have and rules do not."""

@@ -16,7 +16,7 @@ HEIGHT = 56  # pixels, to which a strip is scaled
 INK, FAINT_INK = 0.44, 0.3  # shares of full ink, above which a pixel belongs to a piece
 # The rest are in letter heights.
 SPECK = 0.4  # a lower piece is an accent or punctuation
-WAIST = 0.55  # above the baseline: letters cross it, and accents and commas do not
+ACCENT = 0.55  # above the baseline, at the least
 WIDEST_WHOLE = 0.95  # a wider piece may be two letters that touch
 NARROWEST = 0.3  # part of such a piece
 THIN = 0.42  # ink in a column at which letters may touch
@@ -40,11 +40,6 @@ class Piece:
     @property
     def height(self) -> int:
         return self.bottom - self.top
-
-    def frames(self, other: Piece) -> bool:
-        across = self.left < other.left and other.right < self.right
-        down = self.top < other.top and other.bottom < self.bottom
-        return across and down and other.height > HEIGHT / 5 and self.right - self.left > HEIGHT
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,26 +67,25 @@ def cut_up(picture: Array, accents: bool, faint: bool) -> Strip | None:
     blobs = [Piece.of(labels == label, label) for label in range(1, count)]
     # What reaches in from above or below belongs to another line, or to a frame.
     blobs = [b for b in blobs if b.top < HEIGHT / 2 < b.bottom or 0 < b.top < b.bottom < HEIGHT]
-    blobs = [b for b in blobs if not any(map(b.frames, blobs))]
     tall = [b.height for b in blobs if b.height > HEIGHT / 5]
     if not tall:
         return None
     size = float(np.percentile(tall, 35))
     baseline = float(np.median([b.bottom for b in blobs if b.height > SPECK * size]))
     blobs = _with_parts_joined(blobs, size)
-    blobs = [b for b in blobs if b.height < 0.97 * HEIGHT and b.mask.sum() > (size / 12) ** 2]
-    stops = [b for b in blobs if b.top > baseline - WAIST * size]
-    raised = [b for b in blobs if b.bottom < baseline - WAIST * size]
-    letters = [b for b in blobs if b.height > SPECK * size and b not in (*stops, *raised)]
+    letters = [b for b in blobs if b.height > SPECK * size and b.height < 0.97 * HEIGHT]
     letters = [part for blob in letters for part in _parted(blob, size)]
-    if not letters:
-        return None
+    specks = [b for b in blobs if b.height <= SPECK * size and b.mask.sum() > (size / 12) ** 2]
+    stops = [each for each in specks if each.top > baseline - SPECK * size]
+    raised = [each for each in specks if each.bottom < baseline - ACCENT * size and letters]
     colons = [dot for dot in raised if any(_offset(stop, dot) == 0 for stop in stops)]
     for speck in (each for each in raised if accents and each not in colons):
         nearest = min(letters, key=lambda piece: _offset(piece, speck))
         if _offset(nearest, speck) < SPECK * size:
             letters[letters.index(nearest)] = Piece.of(nearest.mask | speck.mask, nearest.blob)
     letters.sort(key=lambda piece: piece.left + piece.right)
+    if not letters:
+        return None
     ending = ":" if any(dot.left >= letters[-1].right - 1 for dot in colons) else ""
     return Strip(ink, size, _words(letters, [stop.left for stop in stops], size), ending)
 

@@ -16,11 +16,11 @@ from puzzlelens.vision import cut
 from puzzlelens.vision.find.candidates import Candidate
 from puzzlelens.vision.find.squares import Square, squares
 from puzzlelens.vision.models.glyphs import GlyphPredictions
-from puzzlelens.vision.models.runtime import logit, normalised
+from puzzlelens.vision.models.runtime import logit, normalised, sigmoid
 from puzzlelens.vision.read import CLOSE, FAR, Hypothesis, Job
 from puzzlelens.vision.read.conditions import Conditions
-from puzzlelens.vision.read.digits import entries
 from puzzlelens.vision.read.digits.cages import Clues, clue_pose
+from puzzlelens.vision.read.digits.entries import measured
 from puzzlelens.vision.read.digits.rules import Printed, with_rules
 from puzzlelens.vision.read.digits.symbols import symbol_chances
 from puzzlelens.vision.read.doubt import Cells, assessed, mixed
@@ -28,8 +28,10 @@ from puzzlelens.vision.read.poses import pose_odds
 from puzzlelens.vision.read.twins import Likeness, glyph_descriptors
 
 USUAL = 4, 6, 9  # cells a side, of a Sudoku whose boxes need not show
+MOST_SQUARES = 4  # to read, of one lattice
 STRAY = 0.02  # chance that a cell of a true board holds something that is no digit of it
-UNSORTED = 0.08  # chance of an entry, or of a given, below which a digit is the other
+LEAST_GIVENS = 0.14  # share of the cells
+UNSORTED = 0.04  # chance of an entry, or of a given, below which a digit is the other
 SHORT = 11  # pixels of a crop, below which a digit looks like a pencil note
 TILE, TALLEST = 0.92, 0.6  # pitches, across a cell and of a digit
 PALE, MIRRORED = 0.55, (0.65, 0.85)  # share of full ink; chances between which it is plainly so
@@ -37,16 +39,22 @@ FAINT = 0.2, 0.35  # shares of full ink between which a mark turns into a digit
 
 
 def read_digits(job: Job, candidate: Candidate, sizes: Sequence[int]) -> Iterator[Hypothesis]:
+    found = squares(job.page.grey, candidate, sizes, 3 * FAR)
     # A row of keys, or a few lost cells, can make another size outscore a Sudoku's own.
-    usual = [n for n in sizes if n in USUAL and min(candidate.lattice.shape) < max(USUAL) + 2]
-    best = 0.0  # of a square that has read well
-    for group in (usual, [n for n in sizes if n not in usual]):
-        for square in [] if best else squares(job.page.grey, candidate, group, 3 * FAR):
-            if square.score > max(FAR, best - FAR):
-                for each in _readings(job, candidate, square):
-                    if (each.reading.box or each.reading.rules) and each.score > FAR:
-                        best = max(best, square.score * (not each.reading.flaws))
-                    yield each
+    found[1:] = sorted(found[1:], key=lambda square: square.lattice.shape[0] not in USUAL)
+    least = float(FAR)
+    for square in (each for each in found[:MOST_SQUARES] if each.score > least):
+        readings = list(_readings(job, candidate, square))
+        yield from readings
+        if readings and max(each.score for each in readings) < -FAR:
+            least = square.score  # these are no puzzle's digits, and a poorer square has most
+        for each in readings:
+            if (
+                (each.reading.box or each.reading.rules)
+                and each.score > FAR
+                and not each.reading.flaws
+            ):
+                least = max(least, square.score - FAR)
 
 
 def _readings(job: Job, candidate: Candidate, square: Square) -> Iterator[Hypothesis]:
@@ -65,7 +73,7 @@ def _readings(job: Job, candidate: Candidate, square: Square) -> Iterator[Hypoth
     poses = {0: 0.0}
     if printed.is_caged:
         poses = {clue_pose(job, lattice, printed.cells(Rule.CLUE)): 0}
-    elif inked.mean() >= entries.LEAST_GIVENS or (sparse and inked.any()):
+    elif inked.mean() >= LEAST_GIVENS or (sparse and inked.any()):
         if size < len(DIGIT_SHAPES) and seen.of(PAIR)[inked].mean() > 1 / 3:
             return
         poses = pose_odds(network, crops[inked], seen[inked], fit)
@@ -143,23 +151,26 @@ def _hypothesis(
         {name: values.reshape(size, size) for name, values in own.items()},
     )
     reading, confidence, evidence = assessed(found, conditions, job.models)
-    written = entries.chances(job.page, conditions, crops, shown, hand, printed.is_sparse)
-    reading = reading if written is None else _sorted_out(reading, written.reshape(size, size))
+    by_hand = np.mean(typed >= 0) < LEAST_GIVENS and not printed.is_sparse
+    if reading.filled() and not by_hand:
+        measures = measured(job.page.colour, conditions.lattice, crops, shown, hand)
+        written = _entry_chances(job.models.entries()(measures, printed.is_sparse), shown, printed)
+        reading = _sorted_out(reading, written.reshape(size, size))
     reading = with_rules(reading, printed, partial(Clues.on, job, lattice))
     flaws = {
         Cause.CUT_OFF: square.cut_off,
         **dict.fromkeys(reading.flaws, True),
         Cause.RAGGED: len(square.left_out) >= size - 1 and not (reading.box or reading.rules),
-        Cause.HANDWRITING: written is None,
+        Cause.HANDWRITING: by_hand,
     }
     reading = replace(
         reading,
         options=() if symbols == NUMERALS[:size] else symbols,
-        flaws=tuple(flaw for flaw in flaws if flaws[flaw])[:1],
+        flaws=tuple(flaw for flaw in flaws if flaws[flaw]),
     )
     fitting = seen.of(BLANK, JUNK) + digits.sum(axis=1)
     score = square.score + np.log(STRAY + fitting).sum() * 2 - CLOSE * _repeats(reading)
-    score -= FAR * (1 + 2 * (written is None)) + (1 - confidence).sum()
+    score -= FAR * (1 + 2 * by_hand) + (1 - confidence).sum()
     if reading.rules:
         score += CLOSE * (printed.extent + len(reading.rules.less)) + len(reading.rules.cages)
         score -= 2 * FAR * (square.cut_off or Cause.UNCLEAR_RULES in reading.flaws)
@@ -168,6 +179,14 @@ def _hypothesis(
     return Hypothesis(
         reading, replace(lattice, content=TILE * lattice.pitch), confidence, evidence, float(score)
     )
+
+
+def _entry_chances(odds: Array, shown: Array, printed: Printed) -> Array:
+    """A board with cages seldom has givens, one with signs mostly does, and any other must."""
+    if printed.is_sparse:
+        return sigmoid(odds - CLOSE * (not printed.is_caged))
+    last_given = np.sort(odds[shown < printed.size])[: int(LEAST_GIVENS * len(odds))].max()
+    return sigmoid(odds - (last_given + 2 * CLOSE) * (last_given > -1))
 
 
 def _sorted_out(reading: Reading, written: Array) -> Reading:

@@ -11,7 +11,7 @@ from puzzlelens.vision import cut
 from puzzlelens.vision.models.runtime import logit, normalised
 from puzzlelens.vision.read import Job
 from puzzlelens.vision.read.letters import spelling
-from puzzlelens.vision.read.letters.framing import SAMPLE, Cutter
+from puzzlelens.vision.read.letters.framing import RESIZED, SAMPLE, Cutter
 from puzzlelens.vision.read.letters.spelling import (
     BLANK_AT,
     FOREIGN_AT,
@@ -61,13 +61,16 @@ def read_cells(cutter: Cutter, lattice: Lattice, crops: Array) -> Letters:
     bare = alone[:, BLANK_AT] == 1
     shaky = np.flatnonzero(inside & ~bare & (alone[:, :FOREIGN_AT].max(axis=1) < CLEAR))
     if 0 < len(shaky) <= min(MOST_SHAKY, inside.sum() * BOLD):
-        views = np.array([crops[shaky], *cutter.recut(lattice, shaky)])
+        views = np.array(cutter.recut(lattice, shaky))
         again = spelling.symbol_chances(forms_of(np.concatenate(views[1:])), style)
         chances = np.concatenate([alone[shaky], again]).reshape(len(views), len(shaky), -1)
         # The more legible views count for more, and the best is the one compared with its twins.
         legible = chances[..., : PAIR_AT + 1].max(axis=2, keepdims=True) ** 8 + UNMET[0]
         alone[shaky] = normalised((chances * legible).sum(axis=0))
-        best = np.einsum("vns,ns->vn", chances, alone[shaky] ** 4).argmax(axis=0)
+        agreement = np.einsum("vns,ns->vn", chances, alone[shaky] ** 4)
+        # Its twins were cut as it first was, so another view must earn its place.
+        agreement[0], agreement[RESIZED] = agreement[0] / FAIR, 0
+        best = agreement.argmax(axis=0)
         vectors[shaky] = glyph_descriptors(views[best, np.arange(len(shaky))])
     if style.small and "İ" in style.language.letters:
         _sort_stems(alone, crops)
@@ -113,7 +116,10 @@ def _first_look(
 ) -> tuple[Array, Style]:
     network, chances = job.models.glyphs(), np.zeros((len(crops), len(SYMBOLS)), np.float32)
     middles = crops[_MIDDLES]
-    unread = _most(np.abs(middles)) > FAINTEST
+    # A narrow letter may stand well to one side of its cell.
+    unread = (
+        np.where(inside, _most(np.abs(crops[:, 9:23, 4:28])), _most(np.abs(middles))) > FAINTEST
+    )
     chances[~unread, BLANK_AT] = 1
     sample = cut.spread(np.flatnonzero(unread & inside), SAMPLE)
     unread[sample] = False

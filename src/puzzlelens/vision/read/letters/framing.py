@@ -1,6 +1,5 @@
 """How a grid's letters are best cut out: which way round, at what size and in which tone."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
@@ -20,7 +19,7 @@ from puzzlelens.vision.read.twins import ink_middles
 SAMPLE = 36  # crops, by which the pose and the alphabet are judged
 LEGIBLE, ILLEGIBLE = 0.97, 0.4  # mean chances of a sample's letters
 ZOOM = 1.15
-GREY_VIEWS = 5
+RESIZED = slice(2, 4)  # of the views of a cell
 HARMED = 0.25  # the finder's chance of harm, from which a letter need not be legible to count
 SHOW_THROUGH = 0.2  # share of the paper's brightness: mirrored print with less contrast is overleaf
 
@@ -45,7 +44,7 @@ class Cutter:
         return self.job.models.glyphs().remembering()
 
     def crops(self, lattice: Lattice, only: Array | None = None) -> Array:
-        return cut.letter_crops(self.grey, lattice.scaled(self.factor), only)
+        return cut.off_plates(cut.letter_crops(self.grey, lattice.scaled(self.factor), only))
 
     def sample(self, lattice: Lattice) -> Array:
         """Some cells from all over. Those under a thumb or glare say nothing of the print."""
@@ -54,23 +53,28 @@ class Cutter:
         enough = in_view.sum() >= max(SAMPLE, lattice.seen.sum() / 2)
         return cut.spread(np.flatnonzero(in_view if enough else lattice.seen), SAMPLE)
 
-    def recut(self, lattice: Lattice, cells: Array) -> Iterator[Array]:
-        """Centred on the ink, smaller, larger, with faded strokes restored, and without colour."""
+    def recut(self, lattice: Lattice, cells: Array) -> list[Array]:
+        """As they were, centred on the ink, smaller, larger, and with faded strokes restored."""
         crops = self.crops(lattice, cells)
         shifts = ink_middles(crops) * cut.LETTER_VIEW * lattice.content / cut.GLYPH_SIDE
         shifts /= lattice.pitches
         centres, at = lattice.centres.copy(), np.unravel_index(cells, lattice.shape)
         centres[at] += shifts[:, :1] * lattice.across[at] + shifts[:, 1:] * lattice.down[at]
-        yield self.crops(replace(lattice, centres=centres), cells)
-        for zoom in (1 / ZOOM, ZOOM):
-            yield self.crops(replace(lattice, content=zoom * lattice.content), cells)
-        reversed_out = crops[:, 8:-8, 8:-8].mean(axis=(1, 2), keepdims=True) < 0
-        yield cut.restored(np.where(reversed_out, -crops, crops))
-        # Colour costs a second decoding, so it waits for a sign of pen or highlighter.
+        others = [replace(lattice, centres=centres)]
+        others += [replace(lattice, content=zoom * lattice.content) for zoom in (1 / ZOOM, ZOOM)]
+        views = [crops, *(self.crops(each, cells) for each in others), cut.restored(crops)]
+        return views + self._without_pen(lattice, cells, views)
+
+    def _without_pen(self, lattice: Lattice, cells: Array, views: list[Array]) -> list[Array]:
+        """The grey views all share a coloured pen's strokes, so one without counts as much."""
+        # Colour costs a second decoding, so in a book it waits for a sign of pen or highlighter.
         pen = self.candidate.detection.harms_at(lattice)[..., Harm.PEN].ravel()[cells]
-        if pen.max() > HARMED or len(cells) > len(lattice.seen):
-            # The grey views all share the pen's strokes, so this one counts as much as they do.
-            yield from [cut.letter_crops(self.job.page.colour, lattice, cells)] * GREY_VIEWS
+        if self.job.in_book and pen.max() < HARMED:
+            return []
+        plain = cut.letter_crops(self.job.page.colour, lattice, cells)
+        marked = (views[0] - plain).max(axis=(1, 2)) > HARMED
+        marked &= plain[:, 8:-8, 8:-8].max(axis=(1, 2)) > 1 / 2
+        return [np.where(marked[:, None, None], plain, view) for view in views]
 
 
 def framings(cutter: Cutter) -> dict[Lattice, float]:

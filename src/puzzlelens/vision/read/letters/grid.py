@@ -19,6 +19,7 @@ from puzzlelens.vision.read.doubt import SURE, Cells, assessed
 from puzzlelens.vision.read.letters import bounds, margins
 from puzzlelens.vision.read.letters.cells import (
     CLEAR,
+    FAIR,
     SMALL_ALPHABET,
     TOUCHING,
     Letters,
@@ -69,7 +70,10 @@ def _read_upright(cutter: Cutter, lattice: Lattice) -> Hypothesis | None:
         )
         bare = cells.bare.reshape(wide.shape)
         inked = margins.in_step(cutter.grey, wide.scaled(cutter.factor), belongs, bare)
-        belongs = belongs | harmed | (lettered & wide.seen) | (inked & (found | lettered))
+        # Letters that stand far apart are no text, even if a pencil line joins them.
+        legible = cells.chances[:, :FOREIGN_AT].max(axis=1).reshape(wide.shape) > FAIR
+        legible &= wide.pitch > 3 / 2 * wide.content
+        belongs = belongs | harmed | (lettered & wide.seen) | (inked & (found | lettered | legible))
         if belongs[wide.seen].mean() < 1 / 2:
             return None
         firm = clarity > np.where(wide.seen, 1 / 2, CLEAR)

@@ -14,6 +14,7 @@ from puzzlelens.vision.read.shapes.marks import CLASH, TWINS
 from puzzlelens.vision.read.shapes.places import FARTHEST, Places
 
 MOST_PLACES, MOST_TRIED = 40, 10  # for the network, and of those for the search
+NEAR = 4  # cells, within which each option has another
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,6 +25,30 @@ class Bar:
     score: float  # log odds, against there being no bar
 
 
+@dataclass(frozen=True, eq=False)
+class _Marks:
+    """What may be options. Lengths are in the board's cells."""
+
+    at: Array  # (n, 2) from the board's middle
+    sizes: Array
+    twins: Array  # (n, n) bool: two show the same symbol
+    gains: Array  # log odds that each is an option, taken alone
+
+    def __getitem__(self, chosen: Array) -> "_Marks":
+        twins = self.twins[np.ix_(chosen, chosen)]
+        return _Marks(self.at[chosen], self.sizes[chosen], twins, self.gains[chosen])
+
+    @property
+    def steps(self) -> Array:
+        """(2, n, n): how far apart two are, across and down."""
+        return np.asarray(np.abs(self.at.T[..., None] - self.at.T[:, None]))
+
+    @property
+    def in_line(self) -> Array:
+        """(2, n, n): whether two share a column, and a row."""
+        return np.asarray(self.steps < np.maximum.outer(self.sizes, self.sizes) / 3)
+
+
 def read_bar(
     job: Job, look: Detection, board: Lattice, cells: SymbolPredictions, boxes: Array
 ) -> Bar | None:
@@ -32,50 +57,74 @@ def read_bar(
     aside, beyond = np.sort(np.abs(at) - size / 2).T
     away = beyond / FARTHEST + (aside - 1 / 2).clip(0, 1)  # off a corner is the next board's bar
     order = np.argsort(away - boxes[:, 3] / boxes[:, 2].clip(board.content * 2 / 3))
-    if len(near := order[beyond[order] > 0][:MOST_PLACES]) < 2:
+    if len(near := order[beyond[order] > 0][:MOST_PLACES]) < 3:
         return None
     places = Places.like(board, boxes[near, :2], boxes[near, 2].clip(board.content / 2))
     seen = job.models.symbols()(places.crops(job, alone=True))
     # A bar may have other colours and sizes than its board, so form counts most.
     offered = log_odds(cells.forms, seen.forms) + log_odds(cells.looks, seen.looks).clip(-TWINS) / 2
-    gains = offered[cells.roles[:, Role.SYMBOL] > 1 / 3].max(axis=0, initial=0) / TWINS
+    like_a_symbol = offered[cells.roles[:, Role.SYMBOL] > 1 / 3].max(axis=0, initial=0) / TWINS
     marked = seen.roles[:, [Role.SYMBOL, Role.PLACEHOLDER]].sum(axis=1)
-    gains = gains.clip(max=2) + np.log(marked + np.exp(-2)) - away[near]
+    gains = like_a_symbol.clip(max=2) + np.log(marked + np.exp(-2)) - away[near]
     gains += 3 / 2 * look.sorts_at(places.as_row())[0, :, Sort.OPTION]
-    # A symbol, its tile and its parts are rivals for one place.
-    apart, spans = np.abs(places.centres[:, None] - places.centres).max(axis=2), places.sizes
-    rank = np.argsort(np.argsort(gains - 2 * abs(np.log(spans / spans[gains.argmax()]))))
-    beaten = (2 * apart < np.maximum.outer(spans, spans)) & (rank > rank[:, None])
-    sizes = spans[kept := np.flatnonzero(~beaten.any(axis=1))] / board.pitch
-    members, score = _best_bar(at[near[kept]], sizes, seen.looks[kept], gains[kept], size)
-    bar = Bar(places[chosen := kept[members]], seen.shapes[chosen], offered[:, chosen], score)
+    twins = (log_odds(seen.looks, seen.looks) > -CLASH) & (_unlike(places.sizes) < 1 / TWINS)
+    marks = _Marks(at[near], places.sizes / board.pitch, twins, gains)
+    tried = _apart(places, gains)
+    tried = tried[_promising(marks[tried], size)]
+    members, score = _best_set(marks[tried], size)
+    chosen = tried[members][_reading_order(marks[tried[members]])]
+    bar = Bar(places[chosen], seen.shapes[chosen], offered[:, chosen], score)
     return bar if len(chosen) > 2 and score > 1 + len(chosen) * 2 / 3 else None
 
 
-def _best_bar(at: Array, sizes: Array, looks: Array, gains: Array, n: int) -> tuple[Array, float]:
-    """Of all the sets of likely places, for a board of `n` lines. Lengths are in cells."""
-    steps, unlike = np.abs(at.T[..., None] - at.T[:, None]), np.abs(np.log(sizes[:, None] / sizes))
-    in_line, far = steps < np.maximum.outer(sizes, sizes) / 3, steps.sum(axis=0) / n
-    # A symbol that the board lacks is known only by the company that it keeps.
-    company = np.sort(in_line.any(axis=0) * np.exp(-3 * unlike - far) * gains)[:, -3:].sum(axis=1)
-    tried = np.argsort(far[(company + gains).argmax()] - gains - company / 2)[:MOST_TRIED]
-    bars = np.zeros((2 ** len(tried) - 1, len(at)), bool)
-    bars[:, tried] = np.indices([2] * len(tried)).reshape(len(tried), -1).T[1:]
-    twins = (log_odds(looks, looks) > -CLASH) & (unlike < 1 / TWINS)
-    cols, rows, kinds = ((bars & ~(bars @ np.triu(s, 1))).sum(axis=1) for s in (*in_line, twins))
-    count, beside = bars.sum(axis=1), in_line[::-1] & ~in_line
-    gaps = np.where(bars[:, None, None, tried] & beside[..., tried], steps[..., tried], np.inf)
-    gaps = np.concatenate([gaps.min(axis=3), np.broadcast_to(sizes, bars[:, None].shape)], axis=1)
-    # How uneven the gaps across are, the gaps down, and the sizes.
-    spreads = np.ma.array(np.log(gaps), mask=~bars[:, None] | np.isinf(gaps)).ptp(2).filled(0).T
+def _unlike(sizes: Array) -> Array:
+    return np.asarray(np.abs(np.log(sizes[:, None] / sizes)))
+
+
+def _apart(places: Places, gains: Array) -> Array:
+    """A symbol, its tile and its parts are rivals for one place, and the likeliest stays."""
+    apart, sizes = np.abs(places.centres[:, None] - places.centres).max(axis=2), places.sizes
+    rank = np.argsort(np.argsort(gains - 2 * _unlike(sizes)[gains.argmax()]))
+    beaten = (2 * apart < np.maximum.outer(sizes, sizes)) & (rank > rank[:, None])
+    return np.flatnonzero(~beaten.any(axis=1))
+
+
+def _promising(marks: _Marks, size: int) -> Array:
+    """A symbol that the board lacks is known only by the company that it keeps."""
+    far = marks.steps.sum(axis=0) / size
+    kinship = marks.in_line.any(axis=0) * np.exp(-3 * _unlike(marks.sizes) - far)
+    company = np.sort(kinship * marks.gains)[:, -3:].sum(axis=1)
+    from_best = far[(company + marks.gains).argmax()]
+    return np.sort(np.argsort(2 * from_best - marks.gains - company / 2)[:MOST_TRIED])
+
+
+def _best_set(marks: _Marks, size: int) -> tuple[Array, float]:
+    """Every set is scored: it should be a full and even block, with each symbol once."""
+    sets = np.indices([2] * len(marks.gains)).reshape(len(marks.gains), -1).T[1:] > 0
+    count, steps, in_line = sets.sum(axis=1), marks.steps, marks.in_line
+
+    def classes(same: Array) -> Array:
+        return np.asarray((sets & ~(sets @ np.triu(same, 1))).sum(axis=1))
+
+    def unevenness(lengths: Array) -> Array:
+        known = sets & np.isfinite(lengths)
+        most, least = np.where(known, lengths, 0).max(1), np.where(known, lengths, np.inf).min(1)
+        return np.asarray(np.log((most / least).clip(1)))
+
+    cols, rows, symbols = map(classes, (*in_line, marks.twins))
     holes = np.log(cols * rows / count) + (np.minimum(cols, rows) - 1) / 3
-    alone = (bars & (np.matmul(bars, steps.max(axis=0) < 4, dtype=np.int8) < 2)).sum(axis=1)
-    faults = CLOSE * (count - kinds + 2 * alone + holes + spreads[0] + spreads[1])
-    faults += (2 * spreads[2]).clip(max=1) + np.abs(count - n).clip(max=2)
-    scores = (bars @ gains + 1 - faults) * (count <= np.minimum(n + 1, 2 * kinds - 1))
-    best = np.flatnonzero(bars[scores.argmax()])
-    tops = np.where(steps[1][np.ix_(best, best)] < sizes[best].max() * 2 / 3, at[best, 1], np.inf)
-    return best[np.lexsort([at[best, 0], tops.min(axis=1)])], float(scores.max())
+    alone = (sets & (np.matmul(sets, steps.max(axis=0) < NEAR, dtype=np.int8) < 2)).sum(axis=1)
+    to_next = np.where(in_line[::-1] & ~in_line, steps, np.inf)
+    gaps = (np.where(sets[:, None], each, np.inf).min(axis=2) for each in to_next)
+    faults = CLOSE * (count - symbols + 2 * alone + holes + sum(map(unevenness, gaps)))
+    faults += (2 * unevenness(marks.sizes)).clip(max=1) + np.abs(count - size).clip(max=2)
+    scores = (sets @ marks.gains + 1 - faults) * (count <= np.minimum(size + 1, 2 * symbols - 1))
+    return np.flatnonzero(sets[scores.argmax()]), float(scores.max())
+
+
+def _reading_order(marks: _Marks) -> Array:
+    tops = np.where(marks.steps[1] < marks.sizes.max() * 2 / 3, marks.at[:, 1], np.inf)
+    return np.lexsort([marks.at[:, 0], tops.min(axis=1)])
 
 
 def matched(odds: Array, room: int) -> list[int | None]:

@@ -25,11 +25,12 @@ from puzzlelens.vision.read.shapes.answer_bar import Bar, matched, read_bar
 from puzzlelens.vision.read.shapes.likeness import pair_evidence
 from puzzlelens.vision.read.shapes.marks import COVERED, FIRST_SYMBOL, TWINS, Marks
 from puzzlelens.vision.read.shapes.naming import Prints, names_for
-from puzzlelens.vision.read.shapes.places import ROOMY, Places, outlined, sizes_at
+from puzzlelens.vision.read.shapes.places import Places, outlined, sizes_at
 
 UNASKED = -5  # log chance of a ?, below which a board has none
 LEAST_FIT = 0.6  # log odds for each cell, below which a board is some other game
 LEAST_MARGIN = 0.6  # pitches from the centre of a cell to the edge of the picture
+TINY, HUGE = 0.65, 1.32  # a symbol's size by its outline, against the finder's
 FAINT_COVER = 0.2  # chance
 ODD_PIXELS = 0.1  # share of a cell, the most unusual, by which it stands out
 
@@ -50,17 +51,25 @@ class _Board:
     strays: int  # cells that the square leaves out, and that nothing explains
     score: float
 
+    @property
+    def extent(self) -> int:
+        """Cells that it must account for. Round a plain ?, some may be bare page."""
+        seen = self.square.lattice.seen
+        return self.strays + int(seen.sum() if self.certainty > SURE[Sort.SHAPES] else seen.size)
+
 
 def read_shapes(job: Job, found: Candidate, sizes: Sequence[int]) -> Iterator[Hypothesis]:
-    boxes, boards = cache(lambda: outlined(job.page.colour, found.lattice)), []
-    for square in squares(job.page.grey, found, sizes, CLOSE + CELL_ODDS, 2 * CELL_ODDS):
-        views = [board := _labelled(job, found, square, boxes)]
-        # The finder takes a symbol that fills its tile for a smaller one, and it is cut too close.
-        if board and board.content > ROOMY**2 * square.lattice.content:
-            roomier = replace(square.lattice, content=board.content)
-            views.append(_labelled(job, found, replace(square, lattice=roomier), boxes))
-        boards += sorted(filter(None, views), key=lambda view: view.score)[-1:]
-    boards = [each for each in boards if each.score > LEAST_FIT * (each.labels.size + each.strays)]
+    boxes = cache(lambda: outlined(job.page.colour, found.lattice))
+    likely = squares(job.page.grey, found, sizes, CLOSE + CELL_ODDS, 2 * CELL_ODDS)
+    boards = list(filter(None, (_labelled(job, found, square, boxes) for square in likely)))
+    for at, board in enumerate(boards):
+        # The finder misjudges a symbol that is tiny or fills its tile, and its outline does not.
+        lattice, lead = board.square.lattice, max(each.score for each in boards) - board.score
+        if lead < FAR and not TINY < board.content / lattice.content < HUGE:
+            square = replace(board.square, lattice=replace(lattice, content=board.content))
+            again = _labelled(job, found, square, boxes)
+            boards[at] = again if again and again.score > board.score else board
+    boards = [each for each in boards if each.score > LEAST_FIT * each.extent]
     least = max((board.score for board in boards), default=0) - CLOSE
     yield from (_hypothesis(job, board) for board in boards if board.score > least)
 
@@ -79,7 +88,7 @@ def _labelled(
     # Without a ?, only plain shapes or an answer bar tell a board from a keypad or a word game.
     symbols = seen.roles[:, Role.SYMBOL]
     plain = symbols @ seen.shapes[:, : len(OUTLINES)].sum(axis=1) / (symbols.sum() + 1)
-    lacking = np.log(seen.roles[asked, Role.ASKED] + np.exp(UNASKED)) / UNASKED
+    lacking = np.log(min(seen.roles[asked, Role.ASKED], certainty) + np.exp(UNASKED)) / UNASKED
     score = square.score + poses[pose] - CELL_ODDS * size**2 * lacking * (1 - plain / 2)
     if score < 0:
         return None

@@ -37,14 +37,17 @@ class Marks:
     offered: Array  # (n, options) log odds that an option shows the cell's symbol
 
     @cached_property
-    def _weights(self) -> Array:
-        return np.asarray(1 / ((self.alike > TWINS) | np.eye(len(self.cells), dtype=bool)).sum(1))
+    def _twins(self) -> Array:
+        """(n,): how many others look just like each."""
+        return np.asarray(((self.alike > TWINS) & ~np.eye(len(self.cells), dtype=bool)).sum(axis=1))
 
     @cached_property
     def _own(self) -> Array:
         """(n, labels) log chances."""
         roles = np.pad(self.roles[:, _ROLES], ((0, 0), (0, self.size + SPARE - 1)), "edge")
-        return np.asarray(np.log(roles + np.exp(2 * CLASH)) * self._weights[:, None], np.float32)
+        return np.asarray(
+            np.log(roles + np.exp(2 * CLASH)) / (1 + self._twins[:, None]), np.float32
+        )
 
     @cached_property
     def _pairs(self) -> tuple[Array, Array, float]:
@@ -52,7 +55,9 @@ class Marks:
         rows, cols = np.divmod(self.cells, self.size)
         clash = (rows[:, None] == rows) | (cols[:, None] == cols)
         halves = (1 - np.eye(len(rows))) / 2  # each pair is met twice
-        weights = halves * np.sqrt(np.outer(self._weights, self._weights))
+        # A set of twins counts as one cell against others, and each of them as one against the set.
+        sets = (self._twins + (self.alike <= TWINS)).clip(1)
+        weights = halves / np.sqrt(sets * sets.T)
         # By chance, two marks would share a line this often. That they never do is telling.
         latin = halves * np.where(clash, CLASH, -np.log(1 - 2 / (self.size + 1)))
         alike = (weights * self.alike).astype(np.float32)
