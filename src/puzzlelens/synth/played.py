@@ -90,7 +90,8 @@ class _Game:
         patterns += [any_groups(size, size, 0.8, rng)] * (1 + 6 * sparse)
         groups = one_of(rng, patterns).astype(int) * (rng.random() < 0.35)
         tints = (self.sheet.tint(strength=between(rng, 0.05, 0.4)) for _ in range(size))
-        return np.array([self.paper, *tints])[(groups ^ (groups.any() and rng.integers(2))) % size]
+        groups ^= groups.any() and rng.integers(2)
+        return np.asarray(np.array([self.paper, *tints])[groups % size])
 
     def colour_apart(self) -> None:
         """Entries are most often in a colour, and otherwise grey, or the givens are."""

@@ -117,11 +117,11 @@ def _pair_features(cells: Any) -> Any:
     inks = ink, ink - ink.mean(dim=2, keepdim=True), ink / (paper + 0.2)
     of_ink = [*map(unlike, inks), *(unlike(each, 0.03) for each in style[..., SIZES].split(1, 2))]
     of_ink += [_equal(digit), _equal(digit) * unlike(look, 0.1), torch.ones_like(both)]
-    opposite = sum((each[:, :, None] + each[:, None] - last).abs() for each in (row, col))
+    down, across = ((each[:, :, None] + each[:, None] - last).abs() for each in (row, col))
     places = [
         _equal(row) + _equal(col),
         _equal(box),
-        (1 - opposite).relu(),
+        (1 - down - across).relu(),  # they are opposite each other
         (_apart(row) + _apart(col)) / last,
     ]
     grounds = [
@@ -140,9 +140,8 @@ def _example(drawing: Drawing, screen: bool, sparse: bool, rng: Rng) -> Example:
         found_lattice(photo, rng), content=photo.content[0] * photo.pitch * between(rng, 0.85, 1.2)
     )
     if screen and rng.random() < 0.1:  # it was once made smaller, roughly
-        small = cv2.resize(
-            photo.picture, None, None, *[rng.uniform(0.6, 0.95)] * 2, cv2.INTER_LINEAR
-        )
+        share = rng.uniform(0.6, 0.95)
+        small = cv2.resize(photo.picture, None, fx=share, fy=share)
         photo = replace(photo, picture=cv2.resize(small, photo.picture.shape[1::-1]))
     grey = cv2.cvtColor(photo.picture, cv2.COLOR_RGB2GRAY)
     lattice = replace(

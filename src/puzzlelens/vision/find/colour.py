@@ -24,5 +24,5 @@ def other_grey(page: Page, lettered: bool) -> Array | None:
         lift = -255 * mixture.clip(max=0).sum()
         return cv2.transform(page.colour, np.append(mixture, lift)[None])
     if lettered and PENNED[0] < np.mean(small.max(axis=2) - small @ _USUAL > PEN) < PENNED[1]:
-        return np.maximum.reduce(cv2.split(page.colour))  # black print stays, and colour fades
+        return np.asarray(np.maximum.reduce(cv2.split(page.colour)))  # colour fades, black stays
     return None

@@ -149,7 +149,8 @@ def _grow(neighbours: Neighbours, patch: Array) -> Array:
     taken[patch] = True
     while max(members.shape) <= MAX_GRID_SIDE + 2:
         rings = min(1 + min(members.shape) // BROAD, 3)
-        wider = cv2.copyMakeBorder(members, *[rings] * 4, cv2.BORDER_CONSTANT, value=-1)
+        wider = np.full(np.add(members.shape, 2 * rings), -1)
+        wider[rings:-rings, rings:-rings] = members
         seen = wider >= 0
         frontier = beside(seen, 2 * rings + 1) & ~seen
         centres, across, down = fit(points[wider], seen, frontier, GROWTH_SPAN)

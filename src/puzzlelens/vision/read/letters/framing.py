@@ -54,14 +54,14 @@ class Cutter:
         return cut.spread(np.flatnonzero(in_view if enough else lattice.seen), SAMPLE)
 
     def recut(self, lattice: Lattice, cells: Array) -> list[Array]:
-        """As they were, centred on the ink, smaller, larger, and with faded strokes restored."""
+        """As they were; centred on the ink, at three sizes; and with faded strokes restored."""
         crops = self.crops(lattice, cells)
         shifts = ink_middles(crops) * cut.LETTER_VIEW * lattice.content / cut.GLYPH_SIDE
         shifts /= lattice.pitches
         centres, at = lattice.centres.copy(), np.unravel_index(cells, lattice.shape)
         centres[at] += shifts[:, :1] * lattice.across[at] + shifts[:, 1:] * lattice.down[at]
-        others = [replace(lattice, centres=centres)]
-        others += [replace(lattice, content=zoom * lattice.content) for zoom in (1 / ZOOM, ZOOM)]
+        sizes = (zoom * lattice.content for zoom in (1, 1 / ZOOM, ZOOM))
+        others = [replace(lattice, centres=centres, content=size) for size in sizes]
         views = [crops, *(self.crops(each, cells) for each in others), cut.restored(crops)]
         return views + self._without_pen(lattice, cells, views)
 
