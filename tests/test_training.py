@@ -9,10 +9,11 @@ import puzzlelens
 from puzzlelens.core.alphabet import OUTLINES
 from puzzlelens.synth import prints, puzzles, screens
 from puzzlelens.synth.fonts import Font
-from puzzlelens.vision.models import Models
+from puzzlelens.vision.models import Models, shipped
 from puzzlelens.vision.models.entries import EntryNetwork
-from puzzlelens.vision.models.finder import Finder
+from puzzlelens.vision.models.finder import FORMAT, Finder, features
 from puzzlelens.vision.models.rules import ClueNetwork, RuleNetwork
+from puzzlelens.vision.models.runtime import Runtime
 from puzzlelens.vision.models.symbols import SymbolNetwork
 
 pytest.importorskip("sklearn", reason="the train extra is not installed")
@@ -117,10 +118,23 @@ def test_the_other_networks_train_and_load(tmp_path, name):
         (texts,) = ClueNetwork(data)(np.zeros((1, 40, 72), np.uint8))
         assert 0 < sum(texts.values()) < 1.001
     elif name == "entries":
-        written = EntryNetwork(data)(np.ones((16, 164)), sparse=False)
-        assert (written.shape, ((written >= 0) & (written <= 1)).all()) == ((16,), True)
+        odds = EntryNetwork(data)(np.ones((16, 164)), sparse=False)
+        assert (odds.shape, np.isfinite(odds).all()) == ((16,), True)
     else:
         assert SymbolNetwork(data)(np.zeros((2, 32, 32, 3))).roles.sum() == pytest.approx(2)
+
+
+@pytest.mark.slow
+def test_a_quantised_network_is_trained_onwards_from_what_it_knows():
+    torch = pytest.importorskip("torch")
+    from puzzlelens.training import finder, fitting
+
+    scenes = [screenshot(seed)[:256, :256, 1] for seed in range(4)]
+    batch = np.array([features(each, (256, 256)) for each in scenes])
+    fitting.resume(network := finder.Network(), shipped("finder.onnx"), batch)
+    stored = Runtime(shipped("finder.onnx"), "finder", (FORMAT,))(batch)
+    resumed = network(torch.from_numpy(batch)).detach().numpy()
+    assert np.abs(resumed - stored).mean() < 0.03 * stored.std()
 
 
 def test_the_shipped_models_have_cards_and_are_small():
@@ -135,7 +149,7 @@ def test_the_shipped_models_have_cards_and_are_small():
     floors |= {"shapes": 0.95, "likeness": 0.955, "doubt": 0.99, "entries": 0.9}
     assert cards.keys() == floors.keys()
     assert all(cards[name]["held_out_accuracy"] > floor for name, floor in floors.items())
-    assert sum(path.stat().st_size for path in WEIGHTS.iterdir()) < 9e6
+    assert sum(path.stat().st_size for path in WEIGHTS.iterdir()) < 5e6
 
 
 @pytest.mark.parametrize("name", ["glyphs.onnx", "shapes.npz"])
