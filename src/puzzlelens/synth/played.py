@@ -30,7 +30,7 @@ def played_board(
     """With a `hand` it is on paper. A `sparse` board has few givens or none, like a killer."""
     game = _Game(size, sparse, bool(hand), rng)
     colour, weight, shade, disc = rng.random(4) < (
-        (0, 0, 0.12, 0.02) if hand else (0.6, 0.25, 0.2, 0.06)
+        (0, 0, 0.12, 0.02) if hand else (0.58, 0.25, 0.25, 0.06)
     )
     if hand:
         pens = _hue(rng), (30, 40, 150), np.full(3, rng.uniform(10, 60)), game.sheet.ink(0.25, 0.7)
@@ -58,16 +58,15 @@ class _Game:
     """Who wrote each digit, and each cell's ink, ground and disc, which is -1 if it has none."""
 
     def __init__(self, size: int, sparse: bool, on_paper: bool, rng: Rng) -> None:
-        (high, wide), (rows, cols) = BOXES[size], np.indices((size, size))
+        (high, wide), (rows, cols) = BOXES.get(size, (1, size)), np.indices((size, size))
         self.rng, self.rows, self.cols = rng, rows, cols
         self.boxes = rows // high * high + cols // wide
         self.digits = rng.permutation(size)[(rows % high * wide + rows // high + cols) % size] + 1
         lots = rng.random(rows.shape)
         lots = np.minimum(lots, lots[::-1, ::-1]) if rng.random() < 0.5 else lots
-        share = (
-            rng.uniform(0.25, 0.45) if size == 9 and rng.random() < 0.8 else rng.uniform(0.3, 0.7)
-        )
-        self.given = lots < np.quantile(lots, one_of(rng, (0, 0, 0.06, 0.15)) if sparse else share)
+        share = rng.uniform(0.25, 0.45 if size == 9 and rng.random() < 0.55 else 0.78)
+        share = one_of(rng, (0, 0, 0.06, 0.15, share)) if sparse else share
+        self.given = lots < np.quantile(lots, share)
         progress = one_of(rng, (0, 0.03, 0.1, *rng.random(4) ** 1.5, 1, *[0] * (2 + 4 * on_paper)))
         self.entered = ~self.given & (rng.random(rows.shape) < progress)
         slips = rng.random(rows.shape) < one_of(rng, (0, 0, 1.3)) / (self.entered.sum() + 0.5)
@@ -84,7 +83,7 @@ class _Game:
     def _decoration(self, sparse: bool) -> Array:
         """Shading that says nothing of who wrote a digit."""
         rng, size, rows, cols = self.rng, self.sheet.size, self.rows, self.cols
-        patterns = [np.add(*np.divmod(self.boxes, BOXES[size][0])) % 2] * 5
+        patterns = [np.add(*np.divmod(self.boxes, round(size**0.5))) % 2] * 5
         patterns += [self.boxes, (rows + cols) % 2, rng.random(rows.shape) < 0.15]
         patterns += [(rows == cols) | (rows + cols == size - 1), (rows % 4 > 0) & (cols % 4 > 0)]
         patterns += [any_groups(size, size, 0.8, rng)] * (1 + 6 * sparse)
@@ -98,8 +97,9 @@ class _Game:
         rng, plain = self.rng, self.inks[0, 0].copy()
         grey = plain + rng.uniform(0.2, 0.5) * (self.paper - plain)
         deep = _hue(rng) * rng.uniform(0.4, 0.9)
-        rarer = (plain, grey), (plain, grey), (grey, plain), (grey, _hue(rng)), (deep, plain)
-        pairs = [*rarer, *[(deep, grey)] * 2, (deep, _hue(rng)), *[(plain, _hue(rng))] * 11]
+        pairs = [(plain, grey), (deep, grey)] * 3 + [(plain, _hue(rng))] * 13
+        pairs += [(grey, plain), (grey, 255 * (hue := _hue(rng)) / hue.max() * 0.8)]
+        pairs += [(deep, plain), (deep, _hue(rng))]
         self.inks[self.given], self.inks[self.entered] = one_of(rng, pairs)
 
     def light_up(self) -> None:
@@ -118,7 +118,9 @@ class _Game:
         ):
             colour = self.sheet.tint(hue, strongest * between(rng, 0.25, 1))
             cells = cells & lit & (rng.random() < often)
-            self.grounds[cells] += one_of(rng, (1, 1, 1, 0.6)) * (colour - self.grounds[cells])
+            under = self.grounds[cells]
+            mixes = colour, colour, 0.6 * colour + 0.4 * under, colour * under / self.paper
+            self.grounds[cells] = one_of(rng, mixes)
             self.discs[cells & (self.discs[..., 0] >= 0)] = colour
         marked, fate = one_of(rng, (selected, twins, twins)), rng.random()
         if fate < 0.12:

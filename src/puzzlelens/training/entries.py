@@ -29,8 +29,8 @@ from puzzlelens.vision import cut
 from puzzlelens.vision.models import Models, entries
 from puzzlelens.vision.read.digits.entries import measured
 
-BOARDS, TEST_BOARDS, COPIES, STEPS, BATCH, RATE = 20000, 300, 5, 32000, 12, 5e-3
-SIDES = (4, 6, 6, *[9] * 8) * 6 + (12, 12, 16)
+BOARDS, TEST_BOARDS, COPIES, STEPS, BATCH, RATE = 24000, 300, 5, 32000, 12, 5e-3
+SIDES = (4, 5, 6, 6, *[9] * 9) * 4 + (12, 12, 16, 16)
 WIDE, HEADS, ROUNDS = 64, 4, 3
 # The input's columns.
 SPARSE, PLACE, INKED, STYLE, HAND, LOOK = 0, slice(1, 5), 5, slice(6, 21), 20, slice(21, None)

@@ -31,7 +31,7 @@ USUAL = 4, 6, 9  # cells a side, of a Sudoku whose boxes need not show
 MOST_SQUARES = 4  # to read, of one lattice
 STRAY = 0.02  # chance that a cell of a true board holds something that is no digit of it
 LEAST_GIVENS = 0.14  # share of the cells
-UNSORTED = 0.04  # chance of an entry, or of a given, below which a digit is the other
+UNSORTED = 0.02  # chance of an entry, or of a given, below which a digit is the other
 SHORT = 11  # pixels of a crop, below which a digit looks like a pencil note
 TILE, TALLEST = 0.92, 0.6  # pitches, across a cell and of a digit
 PALE, MIRRORED = 0.55, (0.65, 0.85)  # share of full ink; chances between which it is plainly so
@@ -154,7 +154,8 @@ def _hypothesis(
     by_hand = np.mean(typed >= 0) < LEAST_GIVENS and not printed.is_sparse
     if reading.filled() and not by_hand:
         measures = measured(job.page.colour, conditions.lattice, crops, shown, hand)
-        written = _entry_chances(job.models.entries()(measures, printed.is_sparse), shown, printed)
+        odds = job.models.entries()(measures, printed.is_caged or printed.is_signed)
+        written = sigmoid(odds - CLOSE * printed.is_signed)  # with signs, a few givens are usual
         reading = _sorted_out(reading, written.reshape(size, size))
     reading = with_rules(reading, printed, partial(Clues.on, job, lattice))
     flaws = {
@@ -179,14 +180,6 @@ def _hypothesis(
     return Hypothesis(
         reading, replace(lattice, content=TILE * lattice.pitch), confidence, evidence, float(score)
     )
-
-
-def _entry_chances(odds: Array, shown: Array, printed: Printed) -> Array:
-    """A board with cages seldom has givens, one with signs mostly does, and any other must."""
-    if printed.is_sparse:
-        return sigmoid(odds - CLOSE * (not printed.is_caged))
-    last_given = np.sort(odds[shown < printed.size])[: int(LEAST_GIVENS * len(odds))].max()
-    return sigmoid(odds - (last_given + 2 * CLOSE) * (last_given > -1))
 
 
 def _sorted_out(reading: Reading, written: Array) -> Reading:
