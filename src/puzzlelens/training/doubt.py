@@ -30,6 +30,7 @@ from puzzlelens.vision.models.judges import EVIDENCE
 from puzzlelens.vision.read import Hypothesis, Job
 
 PAGES, TEST_PAGES = 1000, 100
+DECAY = 1e-3  # with less, it learns the few misread pages by heart, and doubts all like them
 CAPITAL = 24  # pixels, on the drawing
 SIZES = {"letters": (), "digits": range(3, 10), "shapes": (3, 4, 5, 6)}
 
@@ -105,7 +106,7 @@ def train(stock: Stock, held_out: Stock, schedule: Schedule) -> tuple[bytes, dic
     half = schedule.count(PAGES // 2)
     pages = [*examples(stock, half, schedule.seed), *examples(held_out, half, schedule.seed + 1)]
     evidence, right = map(np.concatenate, zip(*pages, strict=True))
-    model = judges.fitted(evidence, right, schedule)
+    model = judges.fitted(evidence, right, schedule, DECAY)
     tests = examples(held_out, schedule.count(TEST_PAGES), schedule.seed + 2)
     test_evidence, test_right = map(np.concatenate, zip(*tests, strict=True))
     trusted = model(test_evidence) > np.log(0.95 / 0.05)

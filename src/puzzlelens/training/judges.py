@@ -11,10 +11,10 @@ from puzzlelens.training.fitting import Schedule
 from puzzlelens.vision.models.judges import Judge
 from puzzlelens.vision.models.runtime import logit
 
-STEPS, BATCH, RATE, HIDDEN, DECAY = 1500, 4096, 0.02, 12, 2e-5
+STEPS, BATCH, RATE, HIDDEN = 1500, 4096, 0.02, 12
 
 
-def fitted(evidence: Array, right: Array, schedule: Schedule) -> Judge:
+def fitted(evidence: Array, right: Array, schedule: Schedule, decay: float = 2e-5) -> Judge:
     torch.manual_seed(schedule.seed)
     mean, spread = evidence.mean(axis=0), evidence.std(axis=0) + 0.1
     rows, wanted = torch.tensor((evidence - mean) / spread), torch.tensor(right).float()
@@ -33,7 +33,7 @@ def fitted(evidence: Array, right: Array, schedule: Schedule) -> Judge:
         odds = rows[some] @ direct + bias + torch.tanh(rows[some] @ inward + offsets) @ outward
         loss = functional.binary_cross_entropy_with_logits(odds, wanted[some])
         optimiser.zero_grad()
-        (loss + DECAY * sum(each.square().sum() for each in (direct, inward, outward))).backward()
+        (loss + decay * sum(each.square().sum() for each in (direct, inward, outward))).backward()
         optimiser.step()
     straight, hidden = direct.detach().numpy() / spread, inward.detach().numpy() / spread[:, None]
     # The constant term is a hidden unit that is always on.
