@@ -117,6 +117,12 @@ def test_a_short_word_counts_only_within_the_list():
     assert answered([*column([*LIST, "Go"]), line("Go", 12)])[0] == [*WORDS, "GO"]
 
 
+def test_a_word_of_two_letters_must_be_plain_since_the_grid_cannot_vouch_for_it():
+    found = chosen(column(["Dumbo", ["G", {"o": 0.92, "e": 0.08}], "Bambi", "Pluto"]))
+    assert [word.text for word in found.words()] == LIST
+    assert [entry.printed for entry in found.passed_over] == ["Go"]
+
+
 def test_short_words_that_are_scattered_over_the_page_are_a_list():
     lines = [line(text, 6 * i, 400 * (i % 2)) for i, text in enumerate(["Otto", "Orca", "Wise"])]
     assert sorted(answered(lines)[0]) == ["ORCA", "OTTO", "WISE"]

@@ -24,6 +24,7 @@ SAME_SIZE = 1.4  # the greatest ratio of heights
 SAME_COLOURS = 40  # the greatest distance between them
 SAME_STEP = 1.25  # the greatest ratio of a step between rows to the list's usual one
 NEXT_ROW, NEXT_WORD, NEXT_COLUMN = 3, 2, 9  # line heights, at most
+SURE = 0.97  # chance for each letter of a word so short that any grid may hold it
 WORD_SHAPE = 1.3  # width to height: less is a tick box or a bullet
 _LABEL = re.compile(r":|\b(words?|list)\W*$|\bto find\b", re.IGNORECASE)
 _FURNITURE = re.compile(
@@ -138,6 +139,8 @@ def _grown(listed: list[Entry], others: Sequence[Entry], sound: Sequence[Entry])
 
     def carries_on(entry: Entry, last: Entry) -> bool:
         a, b = last.box, entry.box
+        if entry.length < SHORTEST and entry.weakest < SURE:
+            return False
         if entry in sound:
             near = _stacked(a, b) or _in_row(a, b, math.inf)
             return _in_step(a, b, step) or (near and entry in alike)
