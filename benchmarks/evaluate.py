@@ -44,8 +44,6 @@ RULES = {
             "read.twins.Likeness.support",
             lambda self, count: np.ones((len(self.distances), count)),
         ),
-        "odd-one-out": ("read.twins.Likeness.fits", lambda _, chosen: chosen >= 0),
-        "glints": ("read.letters.cells.FEW_GLINTS", -1),
         "stems": ("read.letters.cells._sort_stems", lambda *_: None),
         "pairs": ("read.letters.grid.read_pair", lambda *_: ("", 0)),
         "unexplained-line": ("read.letters.bounds.has_more", lambda *_: False),
@@ -53,8 +51,6 @@ RULES = {
         "notches": ("read.letters.bounds._notches", _nothing),
         "in-step": ("read.letters.margins.in_step", _nothing),
         "margins": ("read.letters.margins.is_open", lambda *_: False),
-        "mirror-letters": ("read.letters.grid.SYMMETRIC", ""),
-        "diagonal-axis": ("find.grow.SHEARS", np.eye(2, dtype=int)[None]),
     },
     "none": {"show-through": ("read.letters.framing.SHOW_THROUGH", 0)},
     "sudoku": {
@@ -68,7 +64,6 @@ RULES = {
         "latin-rule": ("read.shapes.marks.CLASH", -1e-3),
         "mixed-empties": ("read.shapes.marks.MIXED", 0),
         "answer-bar": ("read.shapes.marks.OFFERED", 0),
-        "huge-symbols": ("read.shapes.board.HUGE", np.inf),
         "tiny-symbols": ("read.shapes.board.TINY", 0),
     },
 }

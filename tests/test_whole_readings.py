@@ -127,6 +127,13 @@ def test_print_from_the_other_side_is_not_read():
     assert only((prints.PAPER * behind(plain_page(SEARCH)[0])).astype(np.uint8)).status == "no_grid"
 
 
+def test_mirrored_digits_that_show_plainly_through_are_not_even_doubted():
+    other = prints.sudoku(puzzles.sudoku((3, 3), rng(0)), (3, 3))[:, ::-1]
+    behind = 0.8 + 0.2 * cv2.GaussianBlur(other, (0, 0), 1) / prints.PAPER
+    result = only((prints.sudoku(GIVENS, (3, 3)) * behind).astype(np.uint8))
+    assert (result.status, rows(result), result.doubtful) == ("solved", rows(GIVENS), [])
+
+
 def test_hollow_letters():
     page = plain_page(SEARCH, (64, 64), 40)[0]
     outline = cv2.subtract(page, cv2.erode(page, np.ones((5, 5))))

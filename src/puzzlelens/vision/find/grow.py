@@ -24,9 +24,8 @@ SEED_AREA = 0.9  # log of the ratio by which a patch's cells may differ from the
 BROAD = 7  # cells a side, for each further ring that a lattice can predict in one step
 MOST_POINTS = 30_000
 
-SHEARS = np.array([[[1, a], [b, 1]] for a, b in ((0, 0), (1, 0), (-1, 0), (0, 1), (0, -1))])
 _PATCH = np.array([(row, col) for row in (-1, 0, 1) for col in (-1, 0, 1)])
-_WIDEST = 2 * MAX_GRID_SIDE + 16  # cells: a lattice that was grown askew is wider once squared up
+_WIDEST = MAX_GRID_SIDE + 32  # cells, with the rings that are tried round a lattice
 _ROWS, _COLS = np.indices((_WIDEST, _WIDEST), dtype=np.int32)
 _POWERS = np.array([_ROWS**0, _ROWS, _COLS, _ROWS**2, _ROWS * _COLS, _COLS**2])
 _RIDGE = 1e-9
@@ -170,7 +169,7 @@ def _grow(neighbours: Neighbours, patch: Array) -> Array:
             break
         taken[wider[seen]] = True
         members = np.where(seen, wider, -1)[bounds(seen)]
-    return _squared_up(members, points)
+    return _upright(members, points)
 
 
 def bounds(mask: Array) -> tuple[slice, slice]:
@@ -178,16 +177,9 @@ def bounds(mask: Array) -> tuple[slice, slice]:
     return slice(top, top + height), slice(left, left + width)
 
 
-def _squared_up(members: Array, points: Array) -> Array:
-    """Undo a diagonal taken for an axis, then make the rows run as near to rightwards as can be."""
+def _upright(members: Array, points: Array) -> Array:
+    """Turned, so that the rows run as near to rightwards as can be."""
     cells = np.argwhere(members >= 0)
-    areas = [np.prod(np.ptp(cells @ shear, axis=0) + 1) for shear in SHEARS]
-    if min(areas) < 0.75 * areas[0] and len(cells) > 0.85 * min(areas):
-        moved = cells @ SHEARS[int(np.argmin(areas))]
-        moved -= moved.min(axis=0)
-        sheared = np.full(moved.max(axis=0) + 1, -1)
-        sheared[tuple(moved.T)] = members[members >= 0]
-        members, cells = sheared, np.argwhere(sheared >= 0)
     design = np.column_stack([cells, np.ones(len(cells))])
     down, across, _ = np.linalg.lstsq(design, points[members[members >= 0]])[0]
     rightwards = [step[0] / np.linalg.norm(step) for step in (across, down, -across, -down)]

@@ -119,8 +119,3 @@ class Likeness:
     def _odd_parts(self, rows: Array, columns: Array) -> Array:
         apart = np.abs(self.vectors[rows] - self.means[columns]).max(axis=1)
         return np.asarray(apart / np.ptp(self.means, axis=1)[columns])
-
-    def fits(self, chosen: Array) -> Array:
-        """Whether each crop looks like the page's other prints of the symbol chosen for it."""
-        theirs = np.isfinite(self.distances) & (self.symbols == chosen[:, None])
-        return np.asarray(~(theirs & (self.distances > 5 * self.usual + 0.15)).any(axis=1))

@@ -29,7 +29,6 @@ CLEAR, FAIR = 0.98, 0.8  # chances, from which a letter may show what its twins 
 MOST_SHAKY = 100  # cells, beyond which a second look would not save the page
 TOUCHING = 1.2  # letter sizes between rows
 ASCENDS = 0.87  # share of the height of a small b
-FEW_GLINTS = 4  # cells: more of them are a style of lettering
 UNMET = 0.002, 0.7  # the least and most weight of a letter that the page shows nowhere else
 _MIDDLES = np.s_[:, 9:23, 9:23]
 
@@ -38,8 +37,7 @@ _MIDDLES = np.s_[:, 9:23, 9:23]
 class Letters:
     style: Style
     chances: Array  # (n, SYMBOLS)
-    belongs: Array  # (n,) bool: a letter like the page's others
-    lettered: Array  # (n,) bool: a letter that stands alone, like the others or not
+    lettered: Array  # (n,) bool: a letter that stands alone
     bare: Array  # (n,) bool: no ink at all
     clarity: Array  # (n,): the network's own chance for the chosen symbol, without the page's help
     evidence: dict[str, Array]  # (n,) each, for the model of error
@@ -80,10 +78,6 @@ def read_cells(cutter: Cutter, lattice: Lattice, crops: Array) -> Letters:
         labels = np.where(inside, _trusted(chances, least), -1)
         likeness = Likeness.among(vectors, labels)
         chances = normalised(alone * _weights(labels, inside, likeness))
-    # What is brighter than the paper, such as a pointer, may hide a stroke or pass for one.
-    glints = _most(-crops[_MIDDLES]).clip(0)
-    covered = (glints > BOLD) & (np.count_nonzero(glints[inside] > BOLD) <= FEW_GLINTS)
-    chances[covered] = (3 * chances[covered] + (np.arange(len(SYMBOLS)) == JUNK_AT)) / 4
     best = chances.argmax(axis=1)
     # In a line of text a letter has neighbours close on both sides; in most grids it has none.
     flanks = crops[:, 11:-11, 1:8], crops[:, 11:-11, -8:-1]
@@ -104,11 +98,10 @@ def read_cells(cutter: Cutter, lattice: Lattice, crops: Array) -> Letters:
         "confusable": _confusable(chances, inside),
         "accent": ~PLAIN[best] / np.sqrt(counts[~PLAIN].sum() + 1),
         "stain": _stains(crops, inside),
-        "glint": glints,
+        "glint": _most(-crops[_MIDDLES]).clip(0),
         "alphabet": np.full(len(best), np.log1p(len(likeness.symbols))),
     }
-    belongs = lettered & likeness.fits(best)
-    return Letters(style, chances, belongs, lettered, bare, clarity, evidence)
+    return Letters(style, chances, lettered, bare, clarity, evidence)
 
 
 def _first_look(

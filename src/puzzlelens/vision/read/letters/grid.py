@@ -41,7 +41,6 @@ ABSENT = 0.7  # chance of blank paper or junk, from which a cell holds no letter
 ILLEGIBLE = 0.1  # chance that a true letter cannot be read
 LEAST_FIT = 0.2  # log odds for each letter, below which the rows are lines of text
 MOST_FOREIGN = 0.06  # share of the letters
-SYMMETRIC = frozenset("AHIMOTUVWXY")  # letters that a mirror leaves as they are
 
 
 def read_letters(job: Job, candidate: Candidate, sizes: Sequence[int]) -> Iterator[Hypothesis]:
@@ -65,15 +64,14 @@ def _read_upright(cutter: Cutter, lattice: Lattice) -> Hypothesis | None:
         found = detection.cell_odds(wide) > 0
         # The finder's word is enough for a letter under a pen, a finger or glare.
         harmed = found & (detection.harms_at(wide).max(axis=2) > HARMED)
-        lettered, belongs, clarity = (
-            each.reshape(wide.shape) for each in (cells.lettered, cells.belongs, cells.clarity)
+        lettered, bare, clarity = (
+            each.reshape(wide.shape) for each in (cells.lettered, cells.bare, cells.clarity)
         )
-        bare = cells.bare.reshape(wide.shape)
-        inked = margins.in_step(cutter.grey, wide.scaled(cutter.factor), belongs, bare)
+        inked = margins.in_step(cutter.grey, wide.scaled(cutter.factor), lettered, bare)
         # Letters that stand far apart are no text, even if a pencil line joins them.
         legible = cells.chances[:, :FOREIGN_AT].max(axis=1).reshape(wide.shape) > FAIR
         legible &= wide.pitch > 3 / 2 * wide.content
-        belongs = belongs | harmed | (lettered & wide.seen) | (inked & (found | lettered | legible))
+        belongs = lettered | harmed | (inked & (found | legible))
         if belongs[wide.seen].mean() < 1 / 2:
             return None
         firm = clarity > np.where(wide.seen, 1 / 2, CLEAR)
@@ -145,11 +143,6 @@ def _hypothesis(
     fit = np.log(ILLEGIBLE + (1 - ILLEGIBLE) * (legible if excused else legible * confidence))
     cell_odds = conditions.detection.cell_odds(lattice).clip(0) - (flaw == Cause.RAGGED) / 2
     score = float((cell_odds + CELL_ODDS * np.where(hidden, -1 / 2, fit))[~outside].sum()) - FAR
-    telling = sum(
-        letter not in SYMMETRIC for letter in read[confidence[~absent] > SURE[Sort.LETTERS]]
-    )
-    if reading.doubts and flaw in (None, Cause.NO_MARGIN) and telling < 2:
-        flaw = Cause.ORIENTATION  # one odd letter may be another on its head
     if score < LEAST_FIT * len(read):
         return None
     language_code = cells.style.language.code or None

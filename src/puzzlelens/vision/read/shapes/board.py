@@ -30,7 +30,7 @@ from puzzlelens.vision.read.shapes.places import Places, outlined, sizes_at
 UNASKED = -5  # log chance of a ?, below which a board has none
 LEAST_FIT = 0.6  # log odds for each cell, below which a board is some other game
 LEAST_MARGIN = 0.6  # pitches from the centre of a cell to the edge of the picture
-TINY, HUGE = 0.65, 1.32  # a symbol's size by its outline, against the finder's
+TINY = 0.65  # a symbol's size by its outline, against the finder's
 FAINT_COVER = 0.2  # chance
 ODD_PIXELS = 0.1  # share of a cell, the most unusual, by which it stands out
 
@@ -63,9 +63,9 @@ def read_shapes(job: Job, found: Candidate, sizes: Sequence[int]) -> Iterator[Hy
     likely = squares(job.page.grey, found, sizes, CLOSE + CELL_ODDS, 2 * CELL_ODDS)
     boards = list(filter(None, (_labelled(job, found, square, boxes) for square in likely)))
     for at, board in enumerate(boards):
-        # The finder misjudges a symbol that is tiny or fills its tile, and its outline does not.
+        # The finder misjudges a symbol that is tiny, and its outline does not.
         lattice, lead = board.square.lattice, max(each.score for each in boards) - board.score
-        if lead < FAR and not TINY < board.content / lattice.content < HUGE:
+        if lead < FAR and board.content < TINY * lattice.content:
             square = replace(board.square, lattice=replace(lattice, content=board.content))
             again = _labelled(job, found, square, boxes)
             boards[at] = again if again and again.score > board.score else board
