@@ -39,7 +39,7 @@ MOST_RINGS = 4  # of cells beyond what the finder saw
 WHOLE, CLIPPED = 0.55, 0.25  # letter sizes from a centre to the picture's edge
 ABSENT = 0.7  # chance of blank paper or junk, from which a cell holds no letter
 ILLEGIBLE = 0.1  # chance that a true letter cannot be read
-LEAST_FIT = 0.2  # log odds for each letter, below which the rows are lines of text
+LEAST_FIT = 0.3  # log odds for each letter, below which the rows are lines of text
 MOST_FOREIGN = 0.06  # share of the letters
 
 
