@@ -193,7 +193,10 @@ def _sorted_out(reading: Reading, written: Array) -> Reading:
             doubts.setdefault(cell, Cause.UNCLEAR)
         if entry > 1 - UNSORTED:
             del doubts[cell]
-    emptied = reading.changed({cell: EMPTY for cell in players if written[cell] > 1 / 2})
+    # A given is the worse one to lose, so an entry must be likely, or one of a group.
+    third = sorted([0, 0, 0, *(written[cell] for cell in players)])[-3]
+    least = 1 / 2 if 1 / 2 < third < 3 / 4 else 2 / 3
+    emptied = reading.changed({cell: EMPTY for cell in players if written[cell] > least})
     return replace(emptied, chances=chances, doubts=doubts, entries=players)
 
 
