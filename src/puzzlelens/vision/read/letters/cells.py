@@ -163,7 +163,9 @@ def _weights(labels: Array, inside: Array, likeness: Likeness) -> Array:
     # In a wide alphabet, a letter that seems absent may be passing for another.
     unmet = np.clip(novel + (distinct > WIDE_ALPHABET), *UNMET)
     rare = np.where(PLAIN, 1, min(1, (counts[~PLAIN].sum() + 1 / 2) / 8))
-    weights = np.tile(np.where(counts > 0, 1, unmet * rare).astype(np.float32), (len(labels), 1))
+    usual = np.where(PLAIN, counts * distinct / total, 1).clip(max=1)  # a rare letter is unlikelier
+    weights = np.where(counts > 0, usual, unmet * rare).astype(np.float32)
+    weights = np.tile(weights, (len(labels), 1))
     lone = known[counts[labels[known]] == 1]
     weights[lone, labels[lone]] *= unmet * rare[labels[lone]]
     weights[:, :FOREIGN_AT] *= (support := likeness.support(FOREIGN_AT))
