@@ -127,8 +127,9 @@ def test_print_from_the_other_side_is_not_read():
     assert only((prints.PAPER * behind(plain_page(SEARCH)[0])).astype(np.uint8)).status == "no_grid"
 
 
-def test_mirrored_digits_that_show_plainly_through_are_not_even_doubted():
-    other = prints.sudoku(puzzles.sudoku((3, 3), rng(0)), (3, 3))[:, ::-1]
+@pytest.mark.parametrize("seed", [0, 2, 4])
+def test_mirrored_digits_that_show_plainly_through_are_not_even_doubted(seed):
+    other = prints.sudoku(puzzles.sudoku((3, 3), rng(seed)), (3, 3))[:, ::-1]
     behind = 0.8 + 0.2 * cv2.GaussianBlur(other, (0, 0), 1) / prints.PAPER
     result = only((prints.sudoku(GIVENS, (3, 3)) * behind).astype(np.uint8))
     assert (result.status, rows(result), result.doubtful) == ("solved", rows(GIVENS), [])

@@ -109,7 +109,12 @@ def _symbol_chance(size: int, seen: GlyphPredictions) -> Array:
 def _without_show_through(crops: Array, seen: GlyphPredictions) -> GlyphPredictions:
     """What is pale and mirrored is print on the paper's other side."""
     mirrored = np.interp(seen.pose[:, POSES // 2 :].sum(axis=1), MIRRORED, (0, 1 - STRAY))
-    behind = (mirrored * (np.abs(crops[:, 8:-8, 8:-8]).max(axis=(1, 2)) < PALE))[:, None]
+    depths = np.abs(crops[:, 8:-8, 8:-8]).max(axis=(1, 2))
+    pale = (depths < PALE) & (seen.of(BLANK) < 1 / 2)
+    # An 8 is its own mirror image, so it goes by the others.
+    if np.sum(mirrored[pale] > 1 / 2) > max(2, pale.sum() / 3):
+        mirrored[pale] = 1 - STRAY
+    behind = (mirrored * (depths < PALE))[:, None]
     return replace(seen, glyph=(1 - behind) * seen.glyph + behind * np.isin(GLYPHS, BLANK))
 
 
