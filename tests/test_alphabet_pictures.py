@@ -73,3 +73,12 @@ def test_an_accent_out_of_focus_does_not_pass_for_another(smear):
     result = only(cv2.filter2D(page_of(lines), -1, np.eye(smear) / smear))
     misread = {(r, c) for r, c in np.ndindex(11, 11) if result.grid[r][c] != lines[r][c]}
     assert misread <= set(result.doubtful) or result.status == "unsure"
+
+
+@needs_font
+def test_the_only_accent_on_a_page_may_be_a_speck():
+    page = page_of(lines := shuffled("ABDEFGHKLMNPRSTUZ"))
+    row, col = next((r, c) for r, c in np.ndindex(11, 11) if lines[r][c] == "Z")
+    cv2.circle(page, (100 + 50 * col, 100 + 50 * row - 18), 2, 20, -1)
+    result = only(page)
+    assert rows(result) == lines or result.doubtful == [(row, col)]

@@ -49,6 +49,8 @@ def assessed(cells: Cells, conditions: Conditions, models: Models) -> tuple[Read
         unlike = cells.own["misfit"] > 3 / 2
         odd = np.bincount(cells.shown.ravel())[cells.shown] < np.where(unlike, MANY_TWINS, 3)
         alone = np.where(accented[cells.shown] | odd, sigmoid(cells.own["unaided"].clip(0)), 1)
+        if accented[cells.shown].sum() == 1:  # then it may as well be a speck or a pencil's end
+            alone[accented[cells.shown]] = alone[accented[cells.shown]].clip(max=SURE[Sort.SHAPES])
         confidence = np.minimum(confidence, np.minimum(chance, alone))
         lost = (conditions.harms[..., Harm.GLARE] > NAMED_HARM / 2) & (illegible > 1 / 2)
         rim = beside(lost)  # which makes a flawless C of an O
