@@ -25,7 +25,7 @@ MOST_SURVEY_PIXELS = 3_000_000
 COARSE = 0.3  # the scale of a first, cheap survey, for large cells
 COARSE_PITCH = 3.5  # pixels: the least at which that one can tell where cells are, and their pitch
 FINE, CROWDED = 2.5, 5  # the scale of a last survey, if so many regions are still unread
-MAIN_SHARE = 0.25  # of the picture: with grids this large and no sign of more, that is enough
+MAIN_SHARE = 0.25  # of the picture: with one or two grids this large and no sign of more, stop
 GOOD_PITCH = 0.72 * USUAL_PITCH, 1.45 * USUAL_PITCH  # pixels: needs no second look
 GLANCE_PITCH, ROUGHEST_PITCH = 12, 10  # pixels: what a glance aims for, and makes do with
 GLANCE_CELLS = 400  # with fewer, a glance saves little
@@ -112,7 +112,7 @@ def candidates(
             done = settled if scale == COARSE else [*found, *settled]
             left += _share_within(region.cells, done) < 1 / 2
         tried += [] if glance else found
-        covered = sum(lattice.area for lattice in settled) > MAIN_SHARE * grey.size
+        covered = sum(lattice.area for lattice in settled[:2]) > MAIN_SHARE * grey.size
         if (covered and not left) if scale == COARSE else left < CROWDED:
             break
 

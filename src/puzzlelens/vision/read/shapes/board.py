@@ -80,7 +80,7 @@ def _labelled(
     lattice, size = square.lattice, square.lattice.shape[0]
     seen = job.models.symbols()(crops := Places.of(lattice).crops(job))
     asking = seen.roles[:, [Role.ASKED]]
-    poses = np.log((asking * seen.poses).max(axis=0) / asking.max()) + POSE_PRIORS
+    poses = np.log((asking * seen.poses).max(axis=0) / asking.max()) + POSE_PRIORS / 2
     if pose := int(poses.argmax()):
         lattice = lattice.posed(pose)
         seen = job.models.symbols()(crops := Places.of(lattice).crops(job))

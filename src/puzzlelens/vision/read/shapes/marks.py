@@ -81,7 +81,7 @@ class Marks:
             odds = symbols @ self.offered / counts.clip(1)[..., None]
             # An option stands for one symbol, so it counts only for the likeliest.
             taken = np.where(odds == odds.max(axis=1, keepdims=True), odds, -OFFERED).max(axis=2)
-            score += (taken.clip(-OFFERED, OFFERED / 3) * (counts > 0)).sum(axis=1)
+            score += (taken.clip(-OFFERED, OFFERED - 1) * (counts > 0)).sum(axis=1)
         return np.asarray(score)
 
     def _first_guess(self) -> Array:
