@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -16,7 +16,7 @@ from puzzlelens.core.geometry import Array
 from puzzlelens.synth.clutter import Rng, between
 from puzzlelens.training import fitting
 from puzzlelens.training.fitting import layer
-from puzzlelens.training.rule_data import Example, examples
+from puzzlelens.training.rule_data import examples
 from puzzlelens.training.rules import BOARDS, TEST_BOARDS
 from puzzlelens.training.stock import Stock
 from puzzlelens.vision.cut.rules import CLUE_HEIGHT, CLUE_WIDTH
@@ -24,6 +24,7 @@ from puzzlelens.vision.models import rules
 
 STEPS, BATCH, RATE = 17000, 48, 4e-3
 WIDE = 96
+LEAST_BOARDS = 20  # since only about half of them have clues
 
 
 class Network(nn.Module):  # type: ignore[misc]
@@ -51,7 +52,8 @@ class Network(nn.Module):  # type: ignore[misc]
         return self.out(torch.relu(flow + self.far(flow.amax(dim=2, keepdim=True))))
 
 
-def _gathered(boards: Iterable[Example]) -> tuple[Array, list[str]]:
+def _gathered(stock: Stock, count: int, seed: int) -> tuple[Array, list[str]]:
+    boards = examples(stock, max(count, LEAST_BOARDS), seed)
     crops, clues = zip(
         *(p for b in boards for p in zip(b.crops, b.clues, strict=True)), strict=True
     )
@@ -82,12 +84,12 @@ def train(
 ) -> tuple[bytes, dict[str, Any]]:
     """The network as ONNX, and its card."""
     schedule.report("Drawing boards.")
-    crops, clues = _gathered(examples(stock, schedule.count(BOARDS), schedule.seed))
+    crops, clues = _gathered(stock, schedule.count(BOARDS), schedule.seed)
     torch.manual_seed(schedule.seed)
     network = Network()
     fitting.fit(network, partial(_losses, crops, clues), schedule)
     model = fitting.to_onnx(network, (1, CLUE_HEIGHT, CLUE_WIDTH), {"format": str(rules.FORMAT)})
-    tests, truth = _gathered(examples(held_out, schedule.count(TEST_BOARDS), schedule.seed + 1))
+    tests, truth = _gathered(held_out, schedule.count(TEST_BOARDS), schedule.seed + 1)
     read = [next(iter(texts)) for texts in rules.ClueNetwork(model)(tests)]
     return model, {
         "data": "the clues of synthetic killers and KenKen, on screens and photographed",
