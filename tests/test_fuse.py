@@ -108,3 +108,9 @@ def test_different_grids_are_told_apart():
     assert [[same_grid(a, b) for b in boards] for a in boards] == [
         [a is b for b in boards] for a in boards
     ]
+
+
+def test_one_doubtful_cell_does_not_make_a_small_grid_illegible():
+    small = Reading.of(["CUTS", "WLFO", "WMAD", "DALI"])
+    assert not trust.is_illegible(doubted(small, [(1, 1)]))
+    assert trust.is_illegible(doubted(small, [(1, 1), (2, 2)]))

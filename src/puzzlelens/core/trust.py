@@ -41,7 +41,7 @@ def judged(answer: Answer) -> Answer:
 
 def is_illegible(reading: Reading) -> bool:
     """With so many cells in doubt, even those that seem clear prove nothing."""
-    return len(reading.doubts) > MOST_DOUBTFUL * reading.shape[0] * reading.shape[1]
+    return len(reading.doubts) > max(1, MOST_DOUBTFUL * reading.shape[0] * reading.shape[1])
 
 
 def flaws_of(reading: Reading) -> list[Cause]:
