@@ -267,7 +267,9 @@ def test_the_rules_overrule_a_doubtful_cell():
 
 
 def test_a_doubt_that_could_change_the_answer_is_unsure():
-    assert GAP.answer(reading("AB? ... .C.", {(0, 1): {"B": 0.6, ".": 0.4}})).status == "unsure"
+    doubt = {(0, 1): {"B": 0.6, ".": 0.4}}
+    assert GAP.answer(reading("AB? ... C..", doubt)).status == "unsure"
+    assert GAP.answer(reading("AB? ... .C.", doubt)).status == "solved"  # it is a B either way
 
 
 @pytest.mark.parametrize(("size", "steps"), [(3, 1), (4, 2), (5, 3), (6, 5)])
