@@ -22,7 +22,7 @@ from puzzlelens.core.geometry import Array, Page
 from puzzlelens.load.folders import Opener, Reopened
 
 LONGEST_SIDE = 2560  # pixels: larger frames are reduced
-STRETCH_SECONDS, STRETCH_BYTES = 20, 40 * 2**20
+STRETCH_SECONDS, STRETCH_BYTES = 20, 24 * 2**20
 PAUSE_SECONDS = 0.3  # a frame that stays so long, as in a screen recording, is always sampled
 LOST_SECONDS = 1.0  # that may be missing before a film is called damaged
 RESTART_SECONDS = 5  # a clock that goes back so far has started again, as in joined recordings

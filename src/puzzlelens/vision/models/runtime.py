@@ -20,6 +20,7 @@ class Runtime:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # pages are the unit of parallel work
         options.log_severity_level = 4
+        options.enable_cpu_mem_arena = False  # or each network keeps the most that it ever needed
         try:
             self._session: Any = onnxruntime.InferenceSession(
                 onnx, options, ["CPUExecutionProvider"]
