@@ -159,6 +159,12 @@ def test_symbols_and_crops_come_from_the_picture(gap):
     assert only(BOARD.encode()).symbols().keys() == {"circle", "square", "star"}
 
 
+def test_large_crops(gap):
+    large = gap.crops([(0, 0), (1, 1)], side=400)
+    for big, small in zip(large, gap.crops([(0, 0), (1, 1)], side=100), strict=True):
+        assert np.abs(np.asarray(big.reduce(4), float) - small).mean() < 3
+
+
 def test_the_xray_shows_an_entry_as_an_entry():
     page = prints.sudoku(reading(SMALL), (2, 2))
     origin = only(page)._origin

@@ -32,7 +32,9 @@ def sample(picture: Array, centres: Array, across: Array, down: Array, side: int
     frames = np.stack([centres, across, down], axis=2).astype(np.float32)
     parts, count = [], 1 + _AT_ONCE // side**2
     for start in range(0, len(frames), count):
-        xs, ys = (frames[start : start + count, axis] @ basis for axis in (0, 1))
+        some = frames[start : start + count]
+        # One below another, since OpenCV takes no row of 32,767 pixels or more.
+        xs, ys = ((some[:, axis] @ basis).reshape(-1, side) for axis in (0, 1))
         parts.append(cv2.remap(picture, xs, ys, cv2.INTER_LINEAR, borderMode=cv2.BORDER_REPLICATE))
     return np.concatenate(parts).reshape(len(frames), side, side, *picture.shape[2:])
 
