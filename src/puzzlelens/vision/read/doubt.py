@@ -43,15 +43,8 @@ def assessed(cells: Cells, conditions: Conditions, models: Models) -> tuple[Read
     # A guess at a cell that cannot be seen may be right, but it is no reading.
     confidence = np.minimum(sigmoid(models.doubt()(evidence)).reshape(chance.shape), 1 - illegible)
     if cells.sort == Sort.LETTERS:
-        # No rule of the puzzle checks a letter, so the model may only add doubt. Twins say
-        # little of an accent, of a letter that the page hardly shows, or of one unlike them.
-        accented = np.array([not unicodedata.is_normalized("NFD", s) for s in cells.symbols])
-        unlike = cells.own["misfit"] > 3 / 2
-        odd = np.bincount(cells.shown.ravel())[cells.shown] < np.where(unlike, MANY_TWINS, 3)
-        alone = np.where(accented[cells.shown] | odd, sigmoid(cells.own["unaided"].clip(0)), 1)
-        if accented[cells.shown].sum() == 1:  # then it may as well be a speck or a pencil's end
-            alone[accented[cells.shown]] = alone[accented[cells.shown]].clip(max=SURE[Sort.SHAPES])
-        confidence = np.minimum(confidence, np.minimum(chance, alone))
+        # No rule of the puzzle checks a letter, so the model may only add doubt.
+        confidence = np.minimum(confidence, np.minimum(chance, _unvouched(cells)))
         lost = (conditions.harms[..., Harm.GLARE] > NAMED_HARM / 2) & (illegible > 1 / 2)
         rim = beside(lost)  # which makes a flawless C of an O
         confidence[rim] = confidence[rim].clip(max=SURE[Sort.SHAPES])
@@ -71,6 +64,20 @@ def assessed(cells: Cells, conditions: Conditions, models: Models) -> tuple[Read
     causes = conditions.causes(illegible > 1 / 3)
     grid = tuple(map(tuple, names[shown].tolist()))
     return Reading(grid, chances, {cell: causes[cell] for cell in chances}), confidence, evidence
+
+
+def _unvouched(cells: Cells) -> Array:
+    """The network's own chance for each letter that its twins cannot vouch for, and else 1.
+
+    They say little of an accent, of a letter that the page hardly shows, or of one unlike them.
+    """
+    has_accent = np.array([not unicodedata.is_normalized("NFD", s) for s in cells.symbols])
+    accented, unlike = has_accent[cells.shown], cells.own["misfit"] > 3 / 2
+    odd = np.bincount(cells.shown.ravel())[cells.shown] < np.where(unlike, MANY_TWINS, 3)
+    chances = np.where(accented | odd, sigmoid(cells.own["unaided"].clip(0)), 1)
+    if accented.sum() == 1:  # then it may as well be a speck or a pencil's end
+        chances[accented] = chances[accented].clip(max=SURE[Sort.SHAPES])
+    return chances
 
 
 def _evidence(cells: Cells, chance: Array, conditions: Conditions) -> Array:

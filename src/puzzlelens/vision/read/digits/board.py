@@ -48,13 +48,13 @@ def read_digits(job: Job, candidate: Candidate, sizes: Sequence[int]) -> Iterato
         yield from readings
         if readings and max(each.score for each in readings) < -FAR:
             least = square.score  # these are no puzzle's digits, and a poorer square has most
-        for each in readings:
-            if (
-                (each.reading.box or each.reading.rules)
-                and each.score > FAR
-                and not each.reading.flaws
-            ):
-                least = max(least, square.score - FAR)
+        elif any(map(_reads_well, readings)):
+            least = max(least, square.score - FAR)
+
+
+def _reads_well(found: Hypothesis) -> bool:
+    reading = found.reading
+    return bool(reading.box or reading.rules) and found.score > FAR and not reading.flaws
 
 
 def _readings(job: Job, candidate: Candidate, square: Square) -> Iterator[Hypothesis]:

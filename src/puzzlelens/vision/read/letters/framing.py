@@ -74,7 +74,9 @@ class Cutter:
         plain = cut.letter_crops(self.job.page.colour, lattice, cells)
         marked = (views[0] - plain).max(axis=(1, 2)) > HARMED
         marked &= plain[:, 8:-8, 8:-8].max(axis=(1, 2)) > 1 / 2
-        return [np.where(marked[:, None, None], plain, view) for view in views if marked.any()]
+        if not marked.any():
+            return []
+        return [np.where(marked[:, None, None], plain, view) for view in views]
 
 
 def framings(cutter: Cutter) -> dict[Lattice, float]:

@@ -1,6 +1,7 @@
 """Find the answer bar: wherever the board's symbols stand again, once each and in good order."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -38,12 +39,12 @@ class _Marks:
         twins = self.twins[np.ix_(chosen, chosen)]
         return _Marks(self.at[chosen], self.sizes[chosen], twins, self.gains[chosen])
 
-    @property
+    @cached_property
     def steps(self) -> Array:
         """(2, n, n): how far apart two are, across and down."""
         return np.asarray(np.abs(self.at.T[..., None] - self.at.T[:, None]))
 
-    @property
+    @cached_property
     def in_line(self) -> Array:
         """(2, n, n): whether two share a column, and a row."""
         return np.asarray(self.steps < np.maximum.outer(self.sizes, self.sizes) / 3)
